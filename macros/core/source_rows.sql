@@ -62,7 +62,7 @@ sqlroc_source_again {{ sqlroc.streamed() }} (
 sqlroc_source {{ sqlroc.kept() }} (
     select {{ columns | join(', ') }}, {{ fault }} as sqlroc_fault, count(*) as sqlroc_count
     from sqlroc_read
-    group by {{ columns | join(', ') }}
+    group by {{ columns | reverse | join(', ') }}
 )
 {%- elif reshaped %},
 

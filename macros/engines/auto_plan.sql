@@ -23,7 +23,8 @@ select case
             {%- if input.filters %}
             where {{ input.filters | join(' and ') }}
             {%- endif %}
-            limit 20000
+            {#- Under a plain number, DuckDB fetches these rows by a join, which takes twice as long. #}
+            limit (select 20000)
         )
         group by sqlroc_cell
     )

@@ -1,7 +1,7 @@
 {#
     DuckDB's plan for distinct scores: sort the rows once, then add them up as they stream past.
     A window with no ORDER BY streams on one thread in the order of its input, whatever
-    preserve_insertion_order says. Each group opens with a NULL score: the "flag nobody" row.
+    preserve_insertion_order says. Each group opens with a NULL score, of neither outcome: the "flag nobody" row.
 
     For `detail` 'turns', negatives that tie with nothing are dropped as soon as they are numbered.
     'ranks' also gives up the score for a key that sorts faster, and counts in doubles, whose
@@ -16,34 +16,38 @@
 {%- set so_far = 'over (rows unbounded preceding)' -%}
 {%- set kind = 'double' if detail == 'ranks' else 'bigint' -%}
 /* Sort once; the windows after it add the rows up in that order. */
-{{ name }}_sorted as (
+{{ name }}_sorted {{ sqlroc.streamed() }} (
     select {{ lead }}{{ sqlroc.sort_key(score.column) if detail == 'ranks' else score.column }} as score, outcome
-        {%- for suffix in summed %}, positives{{ suffix }}, negatives{{ suffix }}{% endfor %}
+        {%- for suffix in summed %}, positives{{ suffix }} + negatives{{ suffix }} as amount{{ suffix }}{% endfor %}
     from {{ input.rows_relation }}
     union all
-    select {{ lead }}null, null{% for suffix in summed %}, 0, 0{% endfor %}
+    select {{ lead }}null, cast(2 as tinyint){{ ', 0' * summed | length }}
     from {{ input.groups_relation }}
     order by {% for key in keys %}{{ sqlroc.sorted_by(key) }}, {% endfor %}score desc nulls first, outcome desc
 ),
+
+{{ sqlroc.in_parallel(name ~ '_sorted') }},
 {%- if not whole %}
 
-{{ name }}_kept as (
+{{ name }}_kept {{ sqlroc.streamed() }} (
     select
         *,
         {%- if input.keeps_width %}
         lead(score) over () as next_score,
         {%- endif %}
         {%- for suffix in summed %}
-        sum(negatives{{ suffix }}) {{ so_far }} as fp{{ suffix }},
+        {{ sqlroc.amount_so_far(suffix, 0) }} as fp{{ suffix }},
         {%- endfor %}
         row_number() over () as place
-    from {{ name }}_sorted
-    qualify (outcome | cast(score = lag(score) over () as tinyint)) is distinct from 0
+    from {{ sqlroc.in_order(name ~ '_sorted') }}
+    qualify score = lag(score) over () or outcome > 0
         {%- if input.judged is not none %}
         {%- set cut = sqlroc.oriented(input, score, sqlroc.threshold_of(input, score, input.judged)) %}
         or ({{ sqlroc.reaches('score', 'score', cut) }} and ({{ sqlroc.reaches('score', 'next_score', cut) }}) is not true)
         {%- endif %}
 ),
+
+{{ sqlroc.in_parallel(name ~ '_kept') }},
 {%- endif %}
 
 {{ name }}_streamed as (
@@ -53,14 +57,14 @@
         {{ 'following as ' if whole }}next_score,
         {%- endif %}
         {%- for suffix in summed %}
-        sum(positives{{ suffix }}) {{ so_far }} as tp{{ suffix }},
-        sum(negatives{{ suffix }}) {{ so_far }} as kept{{ suffix }},
+        {{ sqlroc.amount_so_far(suffix, 1) }} as tp{{ suffix }},
+        {{ sqlroc.amount_so_far(suffix, 0) }} as kept{{ suffix }},
         {{ 'kept' ~ suffix ~ ' as ' if whole }}fp{{ suffix }},
         {%- endfor %}
         cast(count(*) filter (where outcome = 1) {{ so_far }} as {{ kind }}) as tp{{ rows }},
         cast(count(*) filter (where outcome = 0) {{ so_far }} as {{ kind }}) as kept{{ rows }},
         {{ 'kept' ~ rows if whole else 'place - tp' ~ rows ~ ('' if keys else ' - 1') }} as fp{{ rows }}
-    from {{ name }}_{{ 'sorted' if whole else 'kept' }}
+    from {{ sqlroc.in_order(name ~ ('_sorted' if whole else '_kept')) }}
 ),
 
 {{ name }}_steps as (
@@ -71,7 +75,7 @@
         kept{{ suffix }} - lag(kept{{ suffix }}, 1, 0) over () as negatives{{ suffix }}
         {%- endfor %}
     from {{ name }}_streamed
-    where (score = following) is distinct from true
+    where coalesce(score <> following, true)
 ),
 {%- set before = {'tp': ' - g.tp_before', 'fp': ' - g.fp_before'} if keys else {'tp': '', 'fp': ''} %}
 {%- if keys %}
@@ -86,7 +90,7 @@
 ),
 {%- endif %}
 
-{{ name }} as (
+{{ name }}_totalled {{ sqlroc.streamed() }} (
     select
         {{ sqlroc.leading(keys, 's') }}s.score, g.n_missing
         {%- if input.keeps_width %}, s.next_score, g.{{ score.column }}_is_single as is_single{% endif %}
@@ -102,21 +106,47 @@
         then error({{ sqlroc.text_literal(sqlroc.unstable_source_message()) }})
         else true
     end
-)
+),
+{%- if detail != 'ranks' %}
+
+{{ sqlroc.in_parallel(name ~ '_totalled') }},
+{%- endif %}
+
+{{ name }} as (from {{ name ~ '_totalled' if detail == 'ranks' else sqlroc.in_order(name ~ '_totalled') }})
+{%- endmacro %}
+
+
+{% macro amount_so_far(suffix, outcome) -%}
+    coalesce(sum(amount{{ suffix }}) filter (where outcome = {{ outcome }}) over (rows unbounded preceding), 0)
 {%- endmacro %}
 
 
 {#
     A key in the score's order. DuckDB reads integers back from a sort faster than floats, and a
-    float's bits are in its order once the sign is set aside. Picking a struct's field by typeof()
-    is settled when the query is bound, so each type keeps a key of its own width.
+    float's bits are in its order once those of a negative one are flipped; adding 0 makes -0.0 a 0.0.
+    Picking a struct's field by typeof() is settled when the query is bound, so each type keeps a key of its own width.
 #}
 {% macro sort_key(score) -%}
     struct_extract(struct_pack(
-        {%- for type, bits in [('DOUBLE', 'bigint'), ('FLOAT', 'integer')] %}
+        {%- for type, whole, width in [('DOUBLE', 'bigint', 64), ('FLOAT', 'integer', 32)] %}
+        {%- set raw = 'cast(cast(cast(' ~ score ~ ' as ' ~ type | lower ~ ') + 0 as bit) as ' ~ whole ~ ')' %}
         "{{ type }}" := case when typeof({{ score }}) = '{{ type }}'
-            then cast(cast(abs(cast({{ score }} as {{ type | lower }})) as bit) as {{ bits }}) * sign(cast({{ score }} as {{ type | lower }})) end,
+            then xor({{ raw }}, ({{ raw }} >> {{ width - 1 }}) & {{ 2 ** (width - 1) - 1 }}) end,
         {%- endfor %}
         other := {{ score }}
     ), case when typeof({{ score }}) in ('DOUBLE', 'FLOAT') then typeof({{ score }}) else 'other' end)
+{%- endmacro %}
+
+
+{#
+    A streaming window holds the work before and after it to one thread, unless a kept stage lies
+    between. DuckDB 2 keeps such a stage in order and DuckDB 1 does not, so `in_order` passes it by there.
+#}
+{% macro in_parallel(relation) -%}
+    {{ relation }}_buffered {{ sqlroc.kept() }} (from {{ relation }})
+{%- endmacro %}
+
+
+{% macro in_order(relation) -%}
+    query_table(if(version() >= 'v2', '{{ relation }}_buffered', '{{ relation }}'))
 {%- endmacro %}

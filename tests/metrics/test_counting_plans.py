@@ -170,6 +170,20 @@ def test_the_streaming_plan_on_many_threads(keeps_order):
     assert [row[-1] for row in connection.sql(without_python).fetchall()] == pytest.approx(by_group, abs=1e-12)
 
 
+@pytest.mark.parametrize("keeps_order", [True, False])
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_a_curve_is_in_order_when_the_planner_expects_one_row(keeps_order, weight):
+    connection = duckdb.connect(config={"threads": 8, "preserve_insertion_order": keeps_order})
+    connection.execute(
+        "create table t as select hash(i) % 3 = 0 as y, hash(i + 1) / 2e19 as s, 1 + i % 5 as w,"
+        " if(i % 2 = 0, 0, hash(i)) as a, if(i % 2 = 0, 0, hash(-i)) as b from range(1000000) as r(i)"
+    )
+    inputs = {"score": "s", "label": "y", "weight": weight, "where": "a = 0 and b = 0", "plan": "sort"}
+    curve = sqlroc.evaluate_table("t", connection=connection, **inputs).roc_curve().to_pandas()
+    assert len(curve) == 500_001
+    assert curve["threshold"][1:].is_monotonic_decreasing
+
+
 def test_a_random_sample_is_counted_from_one_reading():
     sample = sqlroc.expr("select i % 2 as y, i % 2 + i / 1e6 as s from range(200000) as r(i) where random() < 0.5")
     last = sqlroc.evaluate_table(sample, score="s", label="y").roc_curve(points=2).rows()[-1]

@@ -9,6 +9,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,13 @@ import duckdb
 from sqlroc.engines.base import Engine, Rows
 from sqlroc.interrupts import stopping
 
-_FRAME_METHODS = {"pandas": "df", "polars": "pl", "arrow": "to_arrow_table"}
+# DuckDB's own batches of a million rows are grown by copying.
+_BATCH_ROWS = 32_768
+_TO_FRAME = {
+    "pandas": methodcaller("df"),
+    "polars": methodcaller("pl", _BATCH_ROWS),
+    "arrow": methodcaller("to_arrow_table", _BATCH_ROWS),
+}
 _OPENING = threading.Lock()
 
 
@@ -67,7 +74,7 @@ class DuckDB(Engine):
 
     def frame(self, sql: str, library: str) -> Any:
         with self.relation(sql) as relation:
-            return getattr(relation, _FRAME_METHODS[library])()
+            return _TO_FRAME[library](relation)
 
     def failure_aborts_transaction(self) -> bool:
         # Outside a transaction, each statement gets a new id.
