@@ -45,9 +45,8 @@ sqlroc_neighbours as (
 {% if kwargs.get('problems_only') -%}
 {{ sqlroc.result(input, none, {}) }}
 {%- else -%}
-{%- set row_tag = sqlroc.row_tag() -%}
 select
-    sqlroc_new.*{{ sqlroc.without_column('sqlroc_row') if row_tag }},
+    {{ sqlroc.columns_of_new_rows() }},
     case
         when not {{ sqlroc.is_number(input.scores[0].value) }} or coalesce(sqlroc_found, 0) = 0 then null
         {%- if method == 'isotonic' %}
@@ -60,7 +59,6 @@ select
         else 1 / (1 + {{ sqlroc.exponential('-' ~ logit) }})
         {%- endif %}
     end as calibrated
-from (select *{{ ', ' ~ row_tag ~ ' as sqlroc_row' if row_tag }} from {{ input.source }}{{ ' where ' ~ input.filters | join(' and ') if input.filters }}) as sqlroc_new
-{{ sqlroc.join_to_fit(same_group, value if method == 'isotonic' else none) }}
+from {{ sqlroc.join_to_fit(input.source ~ (' where ' ~ input.filters | join(' and ') if input.filters else ''), same_group, value if method == 'isotonic' else none) }}
 {%- endif %}
 {%- endmacro %}

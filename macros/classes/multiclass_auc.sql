@@ -12,13 +12,14 @@
 {%- set place = 'case sqlroc_label_key ' ~ places | join('\n            ') ~ ' end' -%}
 {%- set keys = input.group_keys -%}
 {%- set lead = sqlroc.leading(keys) -%}
+{%- do sqlroc.settle_class_plan(input) -%}
 {%- set plan = input.plan -%}
 {%- do input.update(plan='unsorted') -%}
 with {{ sqlroc.class_tally(input, 'sqlroc_tally', ['sqlroc_label'], [{
     'when': 'sqlroc_label_key is not null and ' ~ place ~ ' is null',
     'message': ['label ' ~ sqlroc.name_of(input.label) ~ ' holds the class ', [sqlroc.first_characters('sqlroc_label_key', 40)], ', for which score names no column.']}]) }},
 
-{% do input.update(plan='ranges' if plan == 'ranges' else 'group') -%}
+{% do input.update(plan=plan) -%}
 {{ sqlroc.one_against_rest(input, place) }},
 
 {{ sqlroc.curve_of_rows(input, 'sqlroc_curve', 'ranks') }},

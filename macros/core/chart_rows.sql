@@ -38,12 +38,6 @@ sqlroc_parts as (
 {%- endmacro %}
 
 
-{# Adds the names of the four counts of every measure. #}
-{% macro add_counts(names, input) -%}
-    {%- for suffix in input.measures %}{% for count in ['tp', 'fp', 'tn', 'fn'] %}{% do names.append(count ~ suffix) %}{% endfor %}{% endfor -%}
-{%- endmacro %}
-
-
 {# A row's score and the nearest one left out: the threshold printed for it lies between them. #}
 {% macro add_point_columns(columns, input) -%}
     {%- do columns.update(sqlroc_part='sqlroc_part',

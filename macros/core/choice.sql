@@ -54,15 +54,15 @@
     row, with n_tied 0. Among equals the fewest false alarms win, then the most hits: that row is
     beaten by none on one error without losing on the other, and of such rows it flags fewest.
 #}
-{% macro chosen_rows(input, name, relation, candidates=none) -%}
+{% macro chosen_rows(input, name, relation) -%}
 {%- set keys, choice = input.curve_keys, input.choice -%}
 {{ name }}_scored {{ sqlroc.kept() }} (
     select c.*, {{ 'case when ' ~ choice.conditions | join(' and ') ~ ' then ' ~ choice.objective ~ ' end' if choice.conditions else choice.objective }} as objective
     from {{ relation }} as c
     {%- if input.shape == 'threshold counts' %}
     where score is not null or tp + fp = 0
-    {%- elif candidates or choice.detail == 'turns' %}
-    where {{ 'positives > 0' if choice.detail == 'turns' else candidates }} or score is null
+    {%- elif choice.detail == 'turns' %}
+    where positives > 0 or score is null
     {%- endif %}
 ),
 {%- set ties = '(objective >= best - 1e-12 * (' ~ choice.scale ~ ') or (best is null and score is null))' %}

@@ -22,7 +22,7 @@ sqlroc_rows {{ sqlroc.streamed() }} (
     {%- elif sqlroc.joins_labels() %}
     from {{ input.get('second_reading', 'sqlroc_source') }}
     {#- No two labels have so many spellings. The limit tells the planner which side is small. #}
-    join (select distinct sqlroc_label, cast(outcome as tinyint) as outcome from sqlroc_labels limit 100000) as sqlroc_outcomes using (sqlroc_label)
+    join (select distinct sqlroc_label, {{ sqlroc.as_small('outcome') }} as outcome from sqlroc_labels limit 100000) as sqlroc_outcomes using (sqlroc_label)
     {%- else %}
     from (
         select s.*, {{ sqlroc.outcome_of(input, 'sqlroc_label') }} as outcome

@@ -77,6 +77,12 @@
 {%- endmacro %}
 
 
+{# Adds the names of the four counts of every measure. #}
+{% macro add_counts(names, input) -%}
+    {%- for suffix in input.measures %}{% for count in ['tp', 'fp', 'tn', 'fn'] %}{% do names.append(count ~ suffix) %}{% endfor %}{% endfor -%}
+{%- endmacro %}
+
+
 {# From the strictest threshold to the loosest. #}
 {% macro along_curve(score='score') -%}
     {{ sqlroc.sorted_by(score, 'desc', 'first') }}

@@ -12,7 +12,7 @@
 {%- set passes = 5 -%}
 {%- for pass in range(passes) -%}
 {{ name }}_{{ pass }} as (
-    select {{ lead }}score, next_score, tp, fp, n_positive, n_negative, {{ sqlroc.steps_to_neighbours(input.curve_keys) }}
+    select {{ lead }}score, next_score, tp, fp, n_positive, n_negative, {{ sqlroc.steps_to_neighbours(input.curve_keys, sqlroc.comes_in_order(input)) }}
     from {{ relation if loop.first else name ~ '_' ~ (pass - 1) }} as p
     where {{ 'positives > 0 or score is null or next_score is null' if loop.first else sqlroc.may_be_corner() }}
 ),
@@ -47,8 +47,8 @@
 {%- endmacro %}
 
 
-{% macro steps_to_neighbours(keys) -%}
-    {%- set along = [sqlroc.along_curve()] -%}
+{% macro steps_to_neighbours(keys, in_order=false) -%}
+    {%- set along = [] if in_order else [sqlroc.along_curve()] -%}
     {%- for step, count in [('run', 'fp'), ('rise', 'tp')] %}
         {{ sqlroc.as_double(count ~ ' - ' ~ sqlroc.neighbour('previous', count, keys, along)) }} as {{ step }}_in,
         {{ sqlroc.as_double(sqlroc.neighbour('next', count, keys, along) ~ ' - ' ~ count) }} as {{ step }}_out{{ ',' if loop.first }}

@@ -8,7 +8,7 @@
 {%- set keys = input.curve_keys -%}
 {%- set judged = 'j' if input.judged is not none else 'b' -%}
 {%- set counts = [] -%}
-{%- for suffix in input.measures %}{% for count in ['tp', 'fp', 'tn', 'fn'] %}{% do counts.append(count ~ suffix) %}{% endfor %}{% endfor -%}
+{%- do sqlroc.add_counts(counts, input) -%}
 {{ sqlroc.curve(input, 'sqlroc_full_curve', detail or input.choice.detail, cohort=true) }},
 
 sqlroc_curve {{ sqlroc.kept() }} (select * from sqlroc_full_curve),

@@ -25,7 +25,9 @@
             {%- do spellings.append(sqlroc.label_text(sqlroc.text_literal(positive))) -%}
         {%- endfor -%}
     {%- endif -%}
-    case coalesce({{ spelling or sqlroc.label_text(label) }}, '')
+    {%- set text = sqlroc.as_text(label) -%}
+    {#- The usual labels need none of label_text's work, which is most of what a row costs. -#}
+    case coalesce({{ spelling or 'case when ' ~ text ~ " in ('0', '1', 'false', 'true') then " ~ text ~ ' else ' ~ sqlroc.label_text(label) ~ ' end' }}, '')
             when '' then null when 'nan' then null
             {% for spelling in spellings %}when {{ spelling }} then 1 {% endfor %}else 0
         end

@@ -13,13 +13,17 @@
 sqlroc_class_list as (select column1 as sqlroc_class from ({{ sqlroc.constant_rows(numbers, ['column1']) }}) as sqlroc_numbers),
 
 sqlroc_class_sizes as (
-    select {{ sqlroc.leading(keys) }}sqlroc_label, {{ place }} as true_class, sum(amount) {{ sqlroc.over(keys + ['sqlroc_label_key']) }} as class_size
+    select {{ sqlroc.leading(keys) }}sqlroc_label, amount as label_size, {{ place }} as true_class, sum(amount) {{ sqlroc.over(keys + ['sqlroc_label_key']) }} as class_size
     from sqlroc_tally
     where amount > 0
 ),
 
 sqlroc_groups as (
     select {{ sqlroc.leading(keys) }}sqlroc_class, n_missing
+        {%- for suffix, of_negative in ({'': 'label_size', '_balanced': 'label_size / class_size', '_rows': 'label_size'} if input.plan == 'sort' else {}).items() %},
+        (select coalesce(sum(label_size), 0) from sqlroc_class_sizes where true_class = sqlroc_class) as n_positive{{ suffix }},
+        (select coalesce(sum({{ of_negative }}), 0) from sqlroc_class_sizes where true_class <> sqlroc_class) as n_negative{{ suffix }}
+        {%- endfor %}
     from (select {{ sqlroc.leading(keys) }}coalesce(max(t.n_missing), 0) as n_missing from sqlroc_tally as t {{ sqlroc.group_by(keys) }}) as sqlroc_missing
     cross join sqlroc_class_list
 ),
@@ -28,6 +32,7 @@ sqlroc_rows {{ sqlroc.streamed() }} (
     select
         {{ sqlroc.leading(keys, 's') }}sqlroc_class,
         case sqlroc_class{% for score in input.scores %} when {{ loop.index }} then {{ score.column }}{% endfor %} end as sqlroc_score,
+        {{ sqlroc.as_small('case when true_class = sqlroc_class then 1 else 0 end') }} as outcome,
         {%- for suffix, of_negative in [('', amount), ('_balanced', amount ~ ' / class_size')] %}
         case when true_class = sqlroc_class then {{ amount }} else 0 end as positives{{ suffix }},
         case when true_class = sqlroc_class then 0 else {{ of_negative }} end as negatives{{ suffix }},

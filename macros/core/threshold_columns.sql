@@ -73,6 +73,6 @@ with {{ sqlroc.curve(input, 'sqlroc_curve', cohort=input.confidence is not none)
 
 {{ sqlroc.with_constants(input, 'sqlroc_thresholded', relation) }}
 
-{% set streams_in_order = input.plan == 'sort' and not input.curve_keys and points is none -%}
-{{ sqlroc.result(input, 'sqlroc_thresholded', columns, none if streams_in_order else [sqlroc.along_curve('r.score')], 'score is not null or tp + fp = 0' if closed) }}
+{% set order = none if sqlroc.comes_in_order(input) and points is none else [sqlroc.along_curve('r.score')] -%}
+{{ sqlroc.result(input, 'sqlroc_thresholded', columns, order, 'score is not null or tp + fp = 0' if closed) }}
 {%- endmacro %}

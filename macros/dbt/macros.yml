@@ -31,11 +31,13 @@ macros:
   - {name: allow_fractions, config: {docs: {show: false}}}
   - {name: along_curve, config: {docs: {show: false}}}
   - {name: amount_columns, config: {docs: {show: false}}}
+  - {name: amount_so_far, config: {docs: {show: false}}}
   - {name: areas, config: {docs: {show: false}}}
   - {name: array_reached, config: {docs: {show: false}}}
   - {name: array_rows, config: {docs: {show: false}}}
   - {name: as_double, config: {docs: {show: false}}}
   - {name: as_single, config: {docs: {show: false}}}
+  - {name: as_small, config: {docs: {show: false}}}
   - {name: as_text, config: {docs: {show: false}}}
   - {name: as_whole, config: {docs: {show: false}}}
   - {name: ascending_array, config: {docs: {show: false}}}
@@ -133,6 +135,8 @@ macros:
       - {name: threshold, description: "Cases are flagged from this score on."}
       - {name: predicted, description: "In place of score: column of predicted labels."}
   - {name: clean_rows, config: {docs: {show: false}}}
+  - {name: columns_of_new_rows, config: {docs: {show: false}}}
+  - {name: comes_in_order, config: {docs: {show: false}}}
   - name: compare_groups
     description: |
       Whether the AUC differs between the values of a column: DeLong's unpaired test, with the normal distribution.
@@ -294,6 +298,10 @@ macros:
   - {name: held_out_counts, config: {docs: {show: false}}}
   - {name: huge, config: {docs: {show: false}}}
   - {name: hull, config: {docs: {show: false}}}
+  - {name: in_order, config: {docs: {show: false}}}
+  - {name: in_own_group, config: {docs: {show: false}}}
+  - {name: in_parallel, config: {docs: {show: false}}}
+  - {name: in_ranges, config: {docs: {show: false}}}
   - {name: infinity, config: {docs: {show: false}}}
   - {name: is_at_threshold, config: {docs: {show: false}}}
   - {name: is_complete, config: {docs: {show: false}}}
@@ -301,7 +309,9 @@ macros:
   - {name: is_number, config: {docs: {show: false}}}
   - {name: is_single, config: {docs: {show: false}}}
   - {name: is_text, config: {docs: {show: false}}}
+  - {name: item_of, config: {docs: {show: false}}}
   - {name: items_reached, config: {docs: {show: false}}}
+  - {name: join_in_row_order, config: {docs: {show: false}}}
   - {name: join_on, config: {docs: {show: false}}}
   - {name: join_to, config: {docs: {show: false}}}
   - {name: join_to_fit, config: {docs: {show: false}}}
@@ -544,7 +554,6 @@ macros:
       - {name: thresholds, description: "Give rows for these thresholds only."}
       - {name: points, description: "Give at most so many rows a curve, both ends kept."}
   - {name: rounded_down, config: {docs: {show: false}}}
-  - {name: row_tag, config: {docs: {show: false}}}
   - {name: rows_at_thresholds, config: {docs: {show: false}}}
   - {name: rows_of_all_scores, config: {docs: {show: false}}}
   - {name: rows_with_averages, config: {docs: {show: false}}}
@@ -577,6 +586,7 @@ macros:
       - {name: tn, description: "SQL for the true negatives."}
       - {name: fn, description: "SQL for the false negatives."}
       - {name: total, description: "SQL for the denominator, where it is at hand."}
+  - {name: settle_class_plan, config: {docs: {show: false}}}
   - {name: settle_open_plan, config: {docs: {show: false}}}
   - {name: settle_plan, config: {docs: {show: false}}}
   - {name: share, config: {docs: {show: false}}}
@@ -659,7 +669,7 @@ macros:
   - {name: value_of, config: {docs: {show: false}}}
   - {name: wilson_bound, config: {docs: {show: false}}}
   - {name: with_constants, config: {docs: {show: false}}}
-  - {name: without_column, config: {docs: {show: false}}}
+  - {name: with_items_reached, config: {docs: {show: false}}}
   - {name: without_underflow, config: {docs: {show: false}}}
   - name: youden_j
     description: |

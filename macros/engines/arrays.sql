@@ -1,4 +1,4 @@
-{# Leaves for sorted arrays of doubles: the range plan's boundaries, and thresholds given at run time. #}
+{# Leaves for sorted arrays of doubles: the range plan's boundaries, a fit's blocks, and thresholds given at run time. #}
 
 {# An aggregate: the column's values as an ascending array. #}
 {% macro ascending_array(value) -%}
@@ -9,17 +9,35 @@
 {%- endmacro %}
 
 
-{# How many items of an ascending array of fewer than 2,048 are at or below `value`, by bisection. #}
+{# How many items of an ascending array are at or below `value`. Empty on engines that have no such function. #}
 {% macro items_reached(value, array) -%}
-    {%- set steps = '1024, 512, 256, 128, 64, 32, 16, 8, 4, 2, 1' -%}
     {%- if target.type in ('postgres', 'trino', 'athena') -%} width_bucket({{ value }}, {{ array }})
     {%- elif target.type == 'bigquery' -%} range_bucket({{ value }}, {{ array }})
-    {%- elif target.type == 'duckdb' -%}
-        list_reduce([{{ steps }}], lambda sqlroc_at, sqlroc_step: sqlroc_at + if({{ array }}[sqlroc_at + sqlroc_step] <= {{ value }}, sqlroc_step, 0), 0)
-    {%- elif target.type == 'snowflake' -%}
-        reduce([{{ steps }}], 0, (sqlroc_at int, sqlroc_step int) -> sqlroc_at + iff(get({{ array }}, sqlroc_at + sqlroc_step - 1)::double <= {{ value }}, sqlroc_step, 0))
+    {%- endif -%}
+{%- endmacro %}
+
+
+{#
+    A SELECT of `columns` from `relation`, and as sqlroc_reached that count for an array of fewer than
+    2 ^ `halvings` items. A subquery for each halving is compiled, where a lambda would be interpreted.
+#}
+{% macro with_items_reached(columns, relation, value, array, halvings) -%}
+    {%- if sqlroc.items_reached(value, array) -%}
+    select {{ columns }}, {{ sqlroc.items_reached(value, array) }} as sqlroc_reached from {{ relation }}
     {%- else -%}
-        aggregate(array({{ steps }}), 0, (sqlroc_at, sqlroc_step) -> sqlroc_at + if(try_element_at({{ array }}, sqlroc_at + sqlroc_step) <= {{ value }}, sqlroc_step, 0))
+    {%- for power in range(halvings) -%}
+    select {{ columns }}, sqlroc_reached + case when {{ sqlroc.item_of(array, 'sqlroc_reached + ' ~ 2 ** power) }} <= {{ value }} then {{ 2 ** power }} else 0 end as sqlroc_reached from (
+    {% endfor -%}
+    select *, 0 as sqlroc_reached from {{ relation }}{{ ') as sqlroc_halved' * halvings }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# The item at a place from 1; NULL past the end. #}
+{% macro item_of(array, place) -%}
+    {%- if target.type == 'duckdb' -%} {{ array }}[{{ place }}]
+    {%- elif target.type == 'snowflake' -%} get({{ array }}, {{ place }} - 1)::double
+    {%- else -%} try_element_at({{ array }}, {{ place }})
     {%- endif -%}
 {%- endmacro %}
 

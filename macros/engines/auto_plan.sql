@@ -41,10 +41,15 @@ sqlroc_probe as materialized (
 {%- for plan in ['group', 'sort'] %}
 {%- set chosen = "exists (select 1 from sqlroc_probe where sqlroc_probe.plan = '" ~ plan ~ "')" %}
 {%- set branch = input.copy() %}
-{%- do branch.update(plan=plan, filters=input.filters + [chosen]) %}
+{%- do branch.update(plan=plan, filters=input.filters + [chosen], groups_relation='sqlroc_chosen_groups') %}
 {{ 'union all by name' if not loop.first }}
-(with {{ sqlroc.curve(branch, 'sqlroc_by_' ~ plan, detail) }}
-select * {{ 'exclude (score, threshold) ' if detail == 'ranks' }}from sqlroc_by_{{ plan }} where {{ chosen }})
+(with {{ sqlroc.clean_rows(branch) }},
+
+sqlroc_chosen_groups as (from sqlroc_groups where {{ chosen }}),
+
+{{ sqlroc.curve_of_rows(branch, 'sqlroc_by_' ~ plan, detail) }}
+select * {{ 'exclude (score, threshold) ' if detail == 'ranks' }}from sqlroc_by_{{ plan }}
+{{- ' order by ' ~ sqlroc.along_curve() if plan == 'group' and detail == 'all' and sqlroc.comes_in_order(input) }})
 {%- endfor %}
 )
 {%- endmacro %}

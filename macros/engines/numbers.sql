@@ -16,6 +16,12 @@
 {%- endmacro %}
 
 
+{# For 0 and 1. DuckDB sorts a narrow column faster. #}
+{% macro as_small(value) -%}
+    {{ 'cast(' ~ value ~ ' as tinyint)' if target.type == 'duckdb' else value }}
+{%- endmacro %}
+
+
 {% macro as_single(value) -%}
     {%- if target.type == 'clickhouse' -%} toFloat32({{ value }})
     {%- else -%} cast({{ value }} as {{ 'float' if target.type in ('mysql', 'spark', 'databricks') else 'real' }})

@@ -38,6 +38,14 @@
 {%- endmacro %}
 
 
+{# Every class's curve holds all the cases, so one stream can serve them unless groups or weights make some sums tiny. #}
+{% macro settle_class_plan(input) -%}
+    {%- if input.plan in ('auto', 'sort') -%}
+        {%- do input.update(plan='group' if input.source_keys or input.fractional else 'sort') -%}
+    {%- endif -%}
+{%- endmacro %}
+
+
 {# The fits repeat a step that holds windows or aggregates, which other engines' recursion forbids. #}
 {% macro require_recursion(macro) -%}
     {%- if target.type not in ('duckdb', 'postgres') -%}
@@ -54,9 +62,15 @@
 {%- endmacro %}
 
 
+{# 'yes' where the rows of the one curve come in its order, and so need no sort. Call after `curve`. #}
+{% macro comes_in_order(input) -%}
+    {{ 'yes' if input.plan in ('auto', 'sort') and not input.curve_keys }}
+{%- endmacro %}
+
+
 {# 'yes' where rows are first folded into (score, label, count), so that the source is read once. #}
 {% macro folds_rows(input) -%}
-    {{ 'yes' if target.type == 'duckdb' and input.plan == 'group' and input.shape == 'labels' and input.scores | length == 1 and not input.row_values }}
+    {{ 'yes' if target.type in ('duckdb', 'postgres') and input.plan == 'group' and input.shape == 'labels' and input.scores | length == 1 and not input.row_values }}
 {%- endmacro %}
 
 
@@ -68,5 +82,5 @@
 
 {# 'yes' where a join to the few distinct labels beats reading each row's label as text. #}
 {% macro joins_labels() -%}
-    {{ 'yes' if target.type == 'duckdb' }}
+    {{ 'yes' if target.type in ('duckdb', 'postgres') }}
 {%- endmacro %}

@@ -25,12 +25,6 @@
     ) as sqlroc_sample
 ),
 
-{{ name }}_ranged {{ sqlroc.streamed() }} (
-    select {{ sqlroc.leading(keys + amounts) }}{{ score.column }} as score, coalesce({{ sqlroc.items_reached(double, 'boundaries') }}, 0) as score_range
-    from {{ input.rows_relation }}
-    cross join {{ name }}_boundaries
-),
-
 {{ name }}_offsets as (
     select
         {{ lead }}score_range,
@@ -49,7 +43,9 @@
         max(max(u.n_missing)) {{ sqlroc.over(keys) }} as n_missing
     from (
         select {{ sqlroc.leading(within + amounts) }}score, 0 as n_missing{{ ', 0 as is_single' if input.keeps_width }}
-        from {{ name }}_ranged
+        from (
+        {{ sqlroc.in_ranges(keys + amounts, input.rows_relation, score.column, name ~ '_boundaries') }}
+        ) as r
         union all
         select {{ lead }}1025, {{ '0, ' * amounts | length }}null, n_missing{{ ', ' ~ score.column ~ '_is_single' if input.keeps_width }}
         from {{ input.groups_relation }}
@@ -57,21 +53,26 @@
     {{- sqlroc.group_by(within) }}
 ),
 
+{{ name }}_counts as (
+    select {{ lead }}{{ score.column }}{% for amount in amounts %}, sum(r.{{ amount }}) as {{ amount }}{% endfor %}
+    from {{ input.rows_relation }} as r
+    {{- sqlroc.group_by(keys + [score.column]) }}
+),
+
 {{ name }}_within as (
     select
-        {{ sqlroc.leading(within) }}score,
+        {{ sqlroc.leading(within + amounts) }}score,
         {%- if input.keeps_width %}
         {{ sqlroc.neighbour('next', 'score', within, downward) }} as next_score,
         {%- endif %}
         {%- for suffix in input.measures %}
-        {%- for amount, flagged in [('positives', 'tp'), ('negatives', 'fp')] %}
-        sum(r.{{ amount }}{{ suffix }}) as {{ amount }}{{ suffix }},
-        sum(sum(r.{{ amount }}{{ suffix }})) {{ sqlroc.over(within, downward) }} as {{ flagged }}{{ suffix }},
+        sum(positives{{ suffix }}) {{ sqlroc.over(within, downward) }} as tp{{ suffix }},
+        sum(negatives{{ suffix }}) {{ sqlroc.over(within, downward) }} as fp{{ suffix }},
         {%- endfor %}
-        {%- endfor %}
-        sum(sum(r.positives{{ rows }} + r.negatives{{ rows }})) {{ sqlroc.over(within) }} as range_size
-    from {{ name }}_ranged as r
-    {{- sqlroc.group_by(within + ['score']) }}
+        sum(positives{{ rows }} + negatives{{ rows }}) {{ sqlroc.over(within) }} as range_size
+    from (
+    {{ sqlroc.in_ranges(keys + amounts, name ~ '_counts', score.column, name ~ '_boundaries') }}
+    ) as r
 ),
 
 {#- Range 1025 holds no scores, and becomes the "flag nobody" row. #}
@@ -93,4 +94,13 @@
     {%- for key in keys %}{% do paired.append(sqlroc.same('r.' ~ key, 'o.' ~ key)) %}{% endfor %}
     where {{ sqlroc.raise_if('case when coalesce(r.range_size, 0) <> o.range_size and (r.score_range is null or ' ~ paired | join(' and ') ~ ') then ' ~ sqlroc.text_literal(sqlroc.unstable_source_message()) ~ ' end', []) }}
 )
+{%- endmacro %}
+
+
+{# A SELECT of `columns` from `relation`, with its `score` and the number of that score's range. #}
+{% macro in_ranges(columns, relation, score, boundaries) -%}
+    select {{ sqlroc.leading(columns) }}{{ score }} as score, coalesce(sqlroc_reached, 0) as score_range
+    from (
+    {{ sqlroc.with_items_reached((columns + [score, 'boundaries']) | join(', '), relation ~ ' cross join ' ~ boundaries, sqlroc.as_double(score), 'boundaries', 11) }}
+    ) as sqlroc_placed
 {%- endmacro %}

@@ -77,32 +77,36 @@
     from {{ name }}_streamed
     where coalesce(score <> following, true)
 ),
-{%- set before = {'tp': ' - g.tp_before', 'fp': ' - g.fp_before'} if keys else {'tp': '', 'fp': ''} %}
 {%- if keys %}
 
 {{ name }}_offsets as (
     select
-        *,
+        *
         {%- set groups_so_far = sqlroc.over([], keys, sort_keys=true) %}
-        cast(sum(n_positive) {{ groups_so_far }} - n_positive as {{ kind }}) as tp_before,
-        cast(sum(n_negative{{ ' + 1' if not whole }}) {{ groups_so_far }} - n_negative as {{ kind }}) as fp_before
+        {%- for suffix in input.measures %}
+        {%- for flagged, total in [('tp', 'n_positive'), ('fp', 'n_negative')] %},
+        {#- `place` has counted the groups' opening rows too. #}
+        cast(sum({{ total }}{{ suffix }}{{ ' + 1' if flagged ~ suffix == 'fp' ~ rows and not whole }}) {{ groups_so_far }} - {{ total }}{{ suffix }} as {{ kind if suffix == rows else 'double' }}) as before_{{ flagged }}{{ suffix }}
+        {%- endfor %}
+        {%- endfor %}
     from {{ input.groups_relation }}
 ),
 {%- endif %}
+{%- set tp, fp = sqlroc.in_own_group(keys, 'tp' ~ rows), sqlroc.in_own_group(keys, 'fp' ~ rows) %}
 
 {{ name }}_totalled {{ sqlroc.streamed() }} (
     select
         {{ sqlroc.leading(keys, 's') }}s.score, g.n_missing
         {%- if input.keeps_width %}, s.next_score, g.{{ score.column }}_is_single as is_single{% endif %}
         {%- for suffix in input.measures %},
-        s.positives{{ suffix }}, s.tp{{ suffix }}{{ before.tp }} as tp{{ suffix }}, g.n_positive{{ suffix }},
-        s.negatives{{ suffix }}, s.fp{{ suffix }}{{ before.fp }} as fp{{ suffix }}, g.n_negative{{ suffix }}
+        s.positives{{ suffix }}, {{ sqlroc.in_own_group(keys, 'tp' ~ suffix) }} as tp{{ suffix }}, g.n_positive{{ suffix }},
+        s.negatives{{ suffix }}, {{ sqlroc.in_own_group(keys, 'fp' ~ suffix) }} as fp{{ suffix }}, g.n_negative{{ suffix }}
         {%- endfor %}
     from {{ name }}_steps as s
     {{ sqlroc.join_on(name ~ '_offsets' if keys else input.groups_relation, 'g', 's', keys) }}
     where case
-        when s.following is null and (s.tp{{ rows }}{{ before.tp }} <> g.n_positive{{ rows }} or s.fp{{ rows }}{{ before.fp }} {{ '<>' if whole else '>' }} g.n_negative{{ rows }})
-            {{- '\n            or s.score is null and s.fp' ~ before.fp ~ ' <> 0' if keys and not whole }}
+        when s.following is null and ({{ tp }} <> g.n_positive{{ rows }} or {{ fp }} {{ '<>' if whole else '>' }} g.n_negative{{ rows }})
+            {{- '\n            or s.score is null and ' ~ fp ~ ' <> 0' if keys and not whole }}
         then error({{ sqlroc.text_literal(sqlroc.unstable_source_message()) }})
         else true
     end
@@ -116,31 +120,22 @@
 {%- endmacro %}
 
 
-{% macro amount_so_far(suffix, outcome) -%}
-    coalesce(sum(amount{{ suffix }}) filter (where outcome = {{ outcome }}) over (rows unbounded preceding), 0)
+{# A running sum of the stream `s`, less that of the groups before its own. #}
+{% macro in_own_group(keys, sum) -%}
+    s.{{ sum }}{{ ' - g.before_' ~ sum if keys }}
 {%- endmacro %}
 
 
-{#
-    A key in the score's order. DuckDB reads integers back from a sort faster than floats, and a
-    float's bits are in its order once those of a negative one are flipped; adding 0 makes -0.0 a 0.0.
-    Picking a struct's field by typeof() is settled when the query is bound, so each type keeps a key of its own width.
-#}
-{% macro sort_key(score) -%}
-    struct_extract(struct_pack(
-        {%- for type, whole, width in [('DOUBLE', 'bigint', 64), ('FLOAT', 'integer', 32)] %}
-        {%- set raw = 'cast(cast(cast(' ~ score ~ ' as ' ~ type | lower ~ ') + 0 as bit) as ' ~ whole ~ ')' %}
-        "{{ type }}" := case when typeof({{ score }}) = '{{ type }}'
-            then xor({{ raw }}, ({{ raw }} >> {{ width - 1 }}) & {{ 2 ** (width - 1) - 1 }}) end,
-        {%- endfor %}
-        other := {{ score }}
-    ), case when typeof({{ score }}) in ('DOUBLE', 'FLOAT') then typeof({{ score }}) else 'other' end)
+{# fsum carries its rounding along; a plain sum of millions of equal weights drifts by the tenth digit. #}
+{% macro amount_so_far(suffix, outcome) -%}
+    coalesce(fsum(amount{{ suffix }}) filter (where outcome = {{ outcome }}) over (rows unbounded preceding), 0)
 {%- endmacro %}
 
 
 {#
     A streaming window holds the work before and after it to one thread, unless a kept stage lies
     between. DuckDB 2 keeps such a stage in order and DuckDB 1 does not, so `in_order` passes it by there.
+    The totals are joined before the last one: a join keeps order only while one thread feeds it.
 #}
 {% macro in_parallel(relation) -%}
     {{ relation }}_buffered {{ sqlroc.kept() }} (from {{ relation }})

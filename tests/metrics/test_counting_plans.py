@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
+from sklearn.isotonic import IsotonicRegression
 
 import sqlroc
 from support import definitions
@@ -165,23 +166,35 @@ def test_the_streaming_plan_on_many_threads(keeps_order):
     assert abs(curve["fpr"] - fpr).max() < 1e-12
     assert abs(curve["sensitivity"] - tpr).max() < 1e-12
     assert only(ev.best_threshold())["youden_j"] == pytest.approx(max(tpr - fpr))
+    rows = ev.calibrate(sqlroc.expr(sqlroc.render("fit_isotonic", "t", score="s", label="y"))).to_pandas()
+    assert rows["s"].equals(connection.sql("select s from t order by rowid").df()["s"])
+    assert abs(rows["calibrated"] - IsotonicRegression().fit(data["s"], data["y"]).predict(rows["s"])).max() < 1e-9
     by_group = [metrics.roc_auc_score(data["y"][data["g"] == g], data["s"][data["g"] == g]) for g in range(3)]
     without_python = sqlroc.render("roc_auc", "t", score="s", label="y", group_by="g")
     assert [row[-1] for row in connection.sql(without_python).fetchall()] == pytest.approx(by_group, abs=1e-12)
 
 
 @pytest.mark.parametrize("keeps_order", [True, False])
-@pytest.mark.parametrize("weight", [None, "w"])
-def test_a_curve_is_in_order_when_the_planner_expects_one_row(keeps_order, weight):
+@pytest.mark.parametrize(
+    ("plan", "weight", "n_scores"), [("sort", None, 500_000), ("auto", "w", 500_000), ("auto", None, 50_000)]
+)
+def test_a_curve_is_in_order_when_the_planner_expects_one_row(keeps_order, plan, weight, n_scores):
     connection = duckdb.connect(config={"threads": 8, "preserve_insertion_order": keeps_order})
     connection.execute(
-        "create table t as select hash(i) % 3 = 0 as y, hash(i + 1) / 2e19 as s, 1 + i % 5 as w,"
+        f"create table t as select hash(i) % 3 = 0 as y, hash(i // 2 % {n_scores}) / 2e19 as s, 1 + i % 5 as w,"
         " if(i % 2 = 0, 0, hash(i)) as a, if(i % 2 = 0, 0, hash(-i)) as b from range(1000000) as r(i)"
     )
-    inputs = {"score": "s", "label": "y", "weight": weight, "where": "a = 0 and b = 0", "plan": "sort"}
-    curve = sqlroc.evaluate_table("t", connection=connection, **inputs).roc_curve().to_pandas()
-    assert len(curve) == 500_001
+    inputs = {"score": "s", "label": "y", "weight": weight, "where": "a = 0 and b = 0", "plan": plan}
+    curve = connection.sql(sqlroc.render("roc_curve", "t", **inputs)).df()
+    assert len(curve) == n_scores + 1
     assert curve["threshold"][1:].is_monotonic_decreasing
+
+
+def test_equal_weights_do_not_drift():
+    rows = sqlroc.expr("select hash(i) % 3 = 0 as y, hash(-i) / 2e19 as s, 0.1e0 as w from range(1000000) as r(i)")
+    weighted = sqlroc.evaluate_table(rows, score="s", label="y", weight="w", plan="sort").roc_curve(points=2).rows()
+    cases = duckdb.sql("select count_if(hash(i) % 3 <> 0) from range(1000000) as r(i)").fetchall()[0][0]
+    assert weighted[-1]["fp"] == pytest.approx(math.fsum([0.1] * cases), rel=1e-15)
 
 
 def test_a_random_sample_is_counted_from_one_reading():
