@@ -110,3 +110,10 @@ with {{ sqlroc.class_cells(input, 'sqlroc_cells', predicted) }}
 {{ sqlroc.result(input, 'sqlroc_cells', {'actual': 'actual_name', 'predicted': 'predicted_name', 'cases': 'cases', 'n_missing': 'n_missing'},
     [sqlroc.class_order('r.actual_key'), sqlroc.class_order('r.predicted_key')]) }}
 {%- endmacro %}
+
+
+{# Each row of `relation` four times: as itself (kind 1, with its row_key) and for three averages. #}
+{% macro rows_with_averages(relation, key) -%}
+        select c.*, column1 as kind, case when column1 = 1 then {{ key }} end as row_key
+        from {{ relation }} as c cross join ({{ sqlroc.constant_rows([[1], [2], [3], [4]], ['column1']) }}) as sqlroc_kinds
+{%- endmacro %}

@@ -32,3 +32,9 @@ sqlroc_rows {{ sqlroc.streamed() }} (
     where {{ 'outcome is not null and ' if labelled }}{{ sqlroc.is_complete(input) }}
 )
 {%- endmacro %}
+
+
+{# The columns of sqlroc_rows that add up, between spaces. #}
+{% macro amount_columns(input) -%}
+    {% for suffix in input.measures %}positives{{ suffix }} negatives{{ suffix }} {% endfor %}
+{%- endmacro %}

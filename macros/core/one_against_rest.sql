@@ -49,10 +49,3 @@ sqlroc_rows {{ sqlroc.streamed() }} (
     scores=[{'name': '', 'column': 'sqlroc_score'}], listed=false, direction='higher', fractional=true,
     measures={'': none, '_balanced': none, '_rows': none}, source_keys=keys + ['sqlroc_class'], curve_keys=keys + ['sqlroc_class']) -%}
 {%- endmacro %}
-
-
-{# Each row of `relation` four times: as itself (kind 1, with its row_key) and for three averages. #}
-{% macro rows_with_averages(relation, key) -%}
-        select c.*, column1 as kind, case when column1 = 1 then {{ key }} end as row_key
-        from {{ relation }} as c cross join ({{ sqlroc.constant_rows([[1], [2], [3], [4]], ['column1']) }}) as sqlroc_kinds
-{%- endmacro %}

@@ -26,9 +26,3 @@
         union all select {{ lead }}null, {{ '0, ' * amounts | length }}n_missing{{ ', null' if bins is not none }} from sqlroc_groups
     {%- endfor %}
 {%- endmacro %}
-
-
-{# The columns of sqlroc_rows that add up, between spaces. #}
-{% macro amount_columns(input) -%}
-    {% for suffix in input.measures %}positives{{ suffix }} negatives{{ suffix }} {% endfor %}
-{%- endmacro %}

@@ -92,15 +92,15 @@
     from {{ input.groups_relation }}
 ),
 {%- endif %}
-{%- set tp, fp = sqlroc.in_own_group(keys, 'tp' ~ rows), sqlroc.in_own_group(keys, 'fp' ~ rows) %}
+{%- set tp, fp = sqlroc.in_own_group(input, 'tp' ~ rows), sqlroc.in_own_group(input, 'fp' ~ rows) %}
 
 {{ name }}_totalled {{ sqlroc.streamed() }} (
     select
         {{ sqlroc.leading(keys, 's') }}s.score, g.n_missing
         {%- if input.keeps_width %}, s.next_score, g.{{ score.column }}_is_single as is_single{% endif %}
         {%- for suffix in input.measures %},
-        s.positives{{ suffix }}, {{ sqlroc.in_own_group(keys, 'tp' ~ suffix) }} as tp{{ suffix }}, g.n_positive{{ suffix }},
-        s.negatives{{ suffix }}, {{ sqlroc.in_own_group(keys, 'fp' ~ suffix) }} as fp{{ suffix }}, g.n_negative{{ suffix }}
+        s.positives{{ suffix }}, {{ sqlroc.in_own_group(input, 'tp' ~ suffix) }} as tp{{ suffix }}, g.n_positive{{ suffix }},
+        s.negatives{{ suffix }}, {{ sqlroc.in_own_group(input, 'fp' ~ suffix) }} as fp{{ suffix }}, g.n_negative{{ suffix }}
         {%- endfor %}
     from {{ name }}_steps as s
     {{ sqlroc.join_on(name ~ '_offsets' if keys else input.groups_relation, 'g', 's', keys) }}
@@ -120,9 +120,10 @@
 {%- endmacro %}
 
 
-{# A running sum of the stream `s`, less that of the groups before its own. #}
-{% macro in_own_group(keys, sum) -%}
-    s.{{ sum }}{{ ' - g.before_' ~ sum if keys }}
+{# A running sum of the stream `s`, less that of the groups before its own. Fractions may round to just under 0. #}
+{% macro in_own_group(input, sum) -%}
+    {%- set own = 's.' ~ sum ~ (' - g.before_' ~ sum if input.source_keys else '') -%}
+    {{ 'greatest(' ~ own ~ ', 0)' if input.source_keys and input.fractional and '_rows' not in sum else own }}
 {%- endmacro %}
 
 
@@ -138,7 +139,8 @@
     The totals are joined before the last one: a join keeps order only while one thread feeds it.
 #}
 {% macro in_parallel(relation) -%}
-    {{ relation }}_buffered {{ sqlroc.kept() }} (from {{ relation }})
+/* Lets DuckDB 2 give the next stage a thread of its own. */
+{{ relation }}_buffered {{ sqlroc.kept() }} (from {{ relation }})
 {%- endmacro %}
 
 

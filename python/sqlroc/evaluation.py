@@ -220,9 +220,9 @@ class Evaluation:
         return evaluation_as_html(self)
 
     def __repr__(self) -> str:
-        from sqlroc.presentation.text_report import text_report
+        from sqlroc.presentation.short_report import report_as_text
 
-        return text_report(self)
+        return report_as_text(self)
 
     def _result(self, macro: str, given: Mapping[str, Any]) -> Result:
         own = {name: value for name, value in given.items() if name != "self"}

@@ -39,6 +39,7 @@ SAVED = {
     "exponents.csv": as_csv([HEADER, *[(s, f"{y:.18e}", f"{p:.18e}") for s, y, p in CASES]]),
     "packed.csv.gz": gzip.compress(GERMAN.encode("cp1252")),
     "packed.csv.bz2": bz2.compress(CLEAN.encode()),
+    "packed_quickly.csv.bz2": bz2.compress(CLEAN.encode(), 1),
     "it's [1]*? {{x}} \\.CSV": CLEAN,
     "no suffix": CLEAN,
     "array.json": json.dumps(OBJECTS, indent=1),

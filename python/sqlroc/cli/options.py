@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from decimal import Decimal
 from typing import Any
 
 import click
@@ -99,7 +98,7 @@ def _one(name: str, text: Any) -> Any:
     return text
 
 
-def _number(name: str, text: str) -> int | float | Decimal | None:
+def _number(name: str, text: str) -> int | float | None:
     if text.strip().lower() == "null" and name.startswith("threshold"):
         return None
     try:
