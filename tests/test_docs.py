@@ -10,13 +10,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-import jinja2
 import pytest
-from jinja2 import nodes
 
 import sqlroc
 from sqlroc.arguments import ARGUMENTS, INPUT_ARGUMENTS
 from sqlroc.cli.commands import macro_command
+from sqlroc.installers.defaults import declared_defaults
 from sqlroc.library import macro_files, own_arguments, public_macros
 from sqlroc.rendering import rate_macros
 
@@ -54,12 +53,6 @@ def test_links_lead_somewhere(page):
     assert page.name == "README.md" or f"docs/{page.name}" in (ROOT / "README.md").read_text()
 
 
-def macro_defaults(macro):
-    tree = jinja2.Environment(extensions=["jinja2.ext.do"]).parse(macro_files()[macro].read_text())
-    definition = tree.find(nodes.Macro)
-    return {name.name: value.as_const() for name, value in zip(definition.args, definition.defaults, strict=True)}
-
-
 @pytest.mark.parametrize("macro", public_macros())
 def test_every_way_in_has_the_macros_arguments(macro):
     own, method = own_arguments(macro), getattr(sqlroc.Evaluation, macro)
@@ -70,7 +63,7 @@ def test_every_way_in_has_the_macros_arguments(macro):
     for name, parameter in parameters.items():
         # None leaves the choice to evaluate_table's defaults, and then to the macro's.
         if isinstance(parameter.default, int | float | str):
-            assert parameter.default == macro_defaults(macro)[name]
+            assert parameter.default == declared_defaults(macro)[name]
     assert {*own, *INPUT_ARGUMENTS} <= {option.name for option in macro_command(macro).params}
     section = (ROOT / "docs" / "macros.md").read_text().split(f"### `{macro}`")[1].split("\n#")[0]
     assert [name for name in own if f"`{name}" not in section] == []

@@ -80,6 +80,7 @@ TABLES = {
     "platt": ({"region": "text", "intercept": "double", "slope": "double"}, [["north", -2.0, 4.0], [None, -1.0, 3.0]]),
 }
 COSTS = {"cost_fn": 5, "cost_fp": 1}
+CLASSES = {"cat": "p", "dog": "q", "fox": "w", "owl": "price"}
 SCENARIOS = {
     "plain": (
         "rows",
@@ -120,7 +121,9 @@ SCENARIOS = {
         {"threshold": 0.5, "confidence": 0.95, "between": "part", "fold": "part", "min_specificity": 0.5, **COSTS},
     ),
     "predicted": ("rows", {"label": "animal", "group_by": "region", "weight": "w"}, {"predicted": "guess"}),
-    "classes": ("rows", {"score": {"cat": "p", "dog": "q", "fox": "w"}, "label": "animal", "group_by": "region"}, {}),
+    "classes": ("rows", {"score": CLASSES, "label": "animal"}, {}),
+    "classes by group": ("rows", {"score": CLASSES, "label": "animal", "group_by": "region"}, {}),
+    "classes, none left": ("rows", {"score": CLASSES, "label": "animal", "where": "n = 8"}, {}),
     "new rows": ("rows", {"score": "p", "group_by": "region"}, {"fit": "platt", "method": "platt"}),
 }
 
@@ -155,7 +158,7 @@ def rendered(macro, scenario, dialect, source="scored", **more):
 
 
 def accepts(macro, scenario):
-    if (scenario == "classes") != (macro == "multiclass_auc"):
+    if scenario.startswith("classes") != (macro == "multiclass_auc"):
         return False
     try:
         return bool(rendered(macro, scenario, "duckdb"))
@@ -214,7 +217,7 @@ def test_runs_bare_in_a_subquery_and_in_a_cte(warehouse, macro, scenario):
     assert warehouse.fetch(nested) == [{"n": expected}]
 
 
-@pytest.mark.parametrize(("macro", "scenario"), [call for call in CALLS if call[1] in ("plain", "stacked")])
+@pytest.mark.parametrize(("macro", "scenario"), [call for call in CALLS if call[1] in ("plain", "stacked", "no rows")])
 def test_duckdb_picks_a_plan_without_python(macro, scenario):
     if "fit" in own_options(macro, scenario):
         return
