@@ -188,7 +188,7 @@ CASES = [
         inputs={"score": dict(enumerate(CLASSES)), "label": "kind"},
     ),
     *(
-        auc(f"AUC, {scores}, on {title}", data=data, way=way, peers=SKLEARN_AUC | more, sizes=(1_000_000,))
+        auc(f"AUC, {scores}, on {title}", data=data, way=way, peers=SKLEARN_AUC | more)
         for way, title, more in [("postgres", "PostgreSQL", {}), ("spark", "Spark", {"Spark's evaluator": None})]
         for scores, data in [("three decimals", TIED), ("distinct", Data())]
     ),

@@ -1,6 +1,5 @@
 """Sets a contestant up, outside the timing, and gives the call to time."""
 
-import io
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -97,8 +96,8 @@ def on_postgres(case, name, path):
     from support import servers
 
     def export():
-        with connection.cursor().copy("copy scored to stdout (format csv, header)") as copy:
-            return pl.read_csv(io.BytesIO(b"".join(copy)))
+        command = ["psql", "-X", url, "-c", "copy scored to stdout (format csv, header)"]
+        return pl.read_csv(subprocess.run(command, capture_output=True, check=True).stdout)
 
     with servers.postgres() as url, psycopg.connect(url, autocommit=True) as connection:
         connection.execute("create table scored (p double precision, y integer)")

@@ -14,16 +14,14 @@ from benchmarks.contestants import contestant
 MEMORY_CAP = 14 * 2**30
 SECONDS_OF_REPEATS = 2.5
 MOST_REPEATS = 15
+# A second and a third run are worth a longer wait.
+SECONDS_BY_RUNS = {1: 20, 2: 8}
 
 
 def measure(call):
     """The best of several runs. The first also pays for imports, so it counts only if it is long."""
     times = []
-    while (
-        not times
-        or (len(times) < MOST_REPEATS and sum(times) < SECONDS_OF_REPEATS)
-        or (len(times) < 2 and times[0] < 15)
-    ):
+    while len(times) < MOST_REPEATS and sum(times) < SECONDS_BY_RUNS.get(len(times), SECONDS_OF_REPEATS):
         answer = None
         start = time.perf_counter()
         answer = call()

@@ -190,6 +190,13 @@ def test_a_curve_is_in_order_when_the_planner_expects_one_row(keeps_order, plan,
     assert curve["threshold"][1:].is_monotonic_decreasing
 
 
+@pytest.mark.parametrize("kind", ["float", "double"])
+def test_the_sort_key_ties_both_zeros_and_keeps_infinities_at_the_ends(kind):
+    values = "('inf', 1), ('0.0', 0), ('-0.0', 1), ('-1e-30', 0), ('-2', 1), ('-inf', 0)"
+    rows = sqlroc.expr(f"select cast(s as {kind}) as s, y from (values {values}) t(s, y)")
+    assert sqlroc.evaluate_table(rows, score="s", label="y", plan="sort").auc == pytest.approx(6.5 / 9)
+
+
 def test_equal_weights_do_not_drift():
     rows = sqlroc.expr("select hash(i) % 3 = 0 as y, hash(-i) / 2e19 as s, 0.1e0 as w from range(1000000) as r(i)")
     weighted = sqlroc.evaluate_table(rows, score="s", label="y", weight="w", plan="sort").roc_curve(points=2).rows()

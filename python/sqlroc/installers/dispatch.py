@@ -8,7 +8,7 @@ from sqlroc.installers.placeholders import PLACEHOLDER, placeholder_sql
 from sqlroc.installers.templates import Templates
 
 
-def query_text(made: Templates, packed: Packed, dialect: str) -> str:
+def query_text(made: Templates, packed: Packed, dialect: str, unpacker: str = "unpacked") -> str:
     """An expression for the text of the query. It fails, with a message, on arguments that are refused."""
     placeholders = sorted({name for query in set(made.queries) for name in PLACEHOLDER.findall(query)})
     numbers = fill(", ".join(str(packed.numbers[query]) for query in made.queries), 200, subsequent_indent=" " * 8)
@@ -22,7 +22,7 @@ def query_text(made: Templates, packed: Packed, dialect: str) -> str:
     return f"""sqlroc_internal.filled(
     case{problem}
     end,
-    sqlroc_internal.unpacked((array[{numbers}])[{_variant_place(made)}]),
+    sqlroc_internal.{unpacker}((array[{numbers}])[{_variant_place(made)}]),
     array[{", ".join(map(literal, placeholders))}],
     array[{", ".join(map(placeholder_sql, placeholders))}]
 )"""

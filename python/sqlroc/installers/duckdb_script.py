@@ -8,15 +8,20 @@ from sqlroc.installers.packing import Packed, piece_numbers
 from sqlroc.installers.rates import rates
 from sqlroc.installers.templates import Templates, all_templates
 from sqlroc.installers.variants import default_of
-from sqlroc.library import description
+from sqlroc.library import description, macro_files
 
 
 def script() -> str:
     macros = all_templates("duckdb")
-    packed = Packed(query for made in macros for query in made.queries)
-    statements = [files(__package__).joinpath("duckdb_support.sql").read_text("utf-8").strip(), _unpacked(packed)]
+    # Each call splits its whole store into pieces, so there is a small one for each folder of macros.
+    stores = {
+        folder: Packed(query for made in macros if _folder(made) == folder for query in made.queries)
+        for folder in sorted(set(map(_folder, macros)))
+    }
+    statements = [files(__package__).joinpath("duckdb_support.sql").read_text("utf-8").strip()]
+    statements += [_unpacked(folder, packed) for folder, packed in stores.items()]
     for name, forms in groupby(macros, lambda made: made.signature.macro):
-        overloads = ",\n".join(_overload(made, packed) for made in forms)
+        overloads = ",\n".join(_overload(made, stores[_folder(made)]) for made in forms)
         statements.append(
             f"create or replace macro sqlroc.{name}{overloads};\n"
             f"comment on macro table sqlroc.{name} is {literal(description(name))};"
@@ -27,11 +32,15 @@ def script() -> str:
     return "\n\n".join(statements) + "\n"
 
 
-def _unpacked(packed: Packed) -> str:
+def _folder(made: Templates) -> str:
+    return macro_files()[made.signature.macro].parent.name
+
+
+def _unpacked(folder: str, packed: Packed) -> str:
     text = piece_numbers(packed, "cast(number as varchar)")
     return (
         "-- The queries, each distinct piece and run of pieces stored once.\n"
-        f"create or replace macro sqlroc_internal.unpacked(number) as sqlroc_internal.looked_up({text}, '',\n"
+        f"create or replace macro sqlroc_internal.unpacked_{folder}(number) as sqlroc_internal.looked_up({text}, '',\n"
         f"{literal(packed.pieces)});"
     )
 
@@ -42,7 +51,8 @@ def _overload(made: Templates, packed: Packed) -> str:
         f'"{name}"' if name == "predicted" else f'"{name}" := {_constant(default_of(macro, name))}'
         for name in made.signature.parameters
     ]
-    return f"(source, {', '.join(parameters)}) as table (from query({query_text(made, packed, 'duckdb')}))"
+    query = query_text(made, packed, "duckdb", f"unpacked_{_folder(made)}")
+    return f"(source, {', '.join(parameters)}) as table (from query({query}))"
 
 
 def _constant(value: object) -> str:
