@@ -22,6 +22,23 @@
     from {{ name }}_pairs as p cross join ({{ sqlroc.constant_rows([[1], [2]], ['column1']) }}) as sqlroc_two
 ),
 
+{#- A segment of no length has no slope, and one that the next continues straight on needs no end of its own. #}
+
+{{ name }}_bends as (
+    select *
+    from (
+        select s.*, {{ sqlroc.neighbour('next', 'heading', input.curve_keys, ['along']) }} as next_heading
+        from (
+            select
+                {{ sqlroc.leading(input.curve_keys) }}x0, y0, x1, y1, x1 + y1 as along,
+                case when positives = 0 and negatives > 0 then 1 when negatives = 0 and positives > 0 then 2 end as heading
+            from {{ segments }}
+            where x1 + y1 > x0 + y0 + 1e-15 or x1 + y1 = 0
+        ) as s
+    ) as sqlroc_headed
+    where coalesce(heading <> next_heading, true)
+),
+
 {{ name }}_corners as (
     select
         c.*
@@ -29,10 +46,9 @@
         count(case when side = {{ side }} then 1 end) {{ sqlroc.over(pair, downward) }} as passed_{{ side }}
         {%- endfor %}
     from (
-        select {{ sqlroc.leading(pair, 'p') }}p.side as side, x0, y0, x1, y1, x1 + y1 as along
-        from {{ segments }} as s
+        select {{ sqlroc.leading(pair, 'p') }}p.side as side, x0, y0, x1, y1, along
+        from {{ name }}_bends as s
         {{ sqlroc.join_on(name ~ '_sides', 'p', 's', input.group_keys, ['p.side_model = s.sqlroc_model']) }}
-        where x1 + y1 is not null
     ) as c
 ),
 

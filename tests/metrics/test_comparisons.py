@@ -87,10 +87,22 @@ def test_p_values_far_into_the_tail(warehouse):
     assert [row["p"] / (2 * stats.norm.sf(abs(row["z"]))) for row in rows] == pytest.approx([1] * len(values), rel=1e-9)
 
 
+def on_a_fine_grid(frame):
+    """Counts per threshold, in which many neighbouring rows are alike."""
+    rows = [
+        definitions.as_floats(definitions.counts_at(samples.cases(frame, name), step / 200)) | {"name": name}
+        for name in "pq"
+        for step in range(201)
+    ]
+    return evaluate_table(pd.DataFrame(rows), score="threshold", model="name", tp="tp", fp="fp", tn="tn", fn="fn")
+
+
+@pytest.mark.parametrize("as_counts", [False, True])
 @pytest.mark.parametrize("seed", range(4))
-def test_each_stretch_has_its_leader_on_top(seed):
+def test_each_stretch_has_its_leader_on_top(seed, as_counts):
     frame = samples.scored(seed, 70, decimals=1 + seed % 2)
-    stretches = evaluate_table(frame, score=["p", "q"], label="y").roc_crossings().rows()
+    ev = on_a_fine_grid(frame) if as_counts else evaluate_table(frame, score=["p", "q"], label="y")
+    stretches = ev.roc_crossings().rows()
     along = np.linspace(0, 2, 20_001)
     heights = {}
     for name in "pq":
