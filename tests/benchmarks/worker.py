@@ -12,16 +12,15 @@ from benchmarks.cases import CASES
 from benchmarks.contestants import contestant
 
 MEMORY_CAP = 14 * 2**30
-SECONDS_OF_REPEATS = 2.5
+SECONDS_OF_REPEATS = 8
 MOST_REPEATS = 15
-# A second and a third run are worth a longer wait.
-SECONDS_BY_RUNS = {1: 20, 2: 8}
+LONGEST_TO_REPEAT = 30
 
 
 def measure(call):
-    """The best of several runs. The first also pays for imports, so it counts only if it is long."""
+    """The best of several runs. The first few also pay for imports and fresh memory."""
     times = []
-    while len(times) < MOST_REPEATS and sum(times) < SECONDS_BY_RUNS.get(len(times), SECONDS_OF_REPEATS):
+    while len(times) < MOST_REPEATS and sum(times) < (SECONDS_OF_REPEATS if times[1:] else LONGEST_TO_REPEAT):
         answer = None
         start = time.perf_counter()
         answer = call()
