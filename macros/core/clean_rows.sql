@@ -21,8 +21,12 @@ sqlroc_rows {{ sqlroc.streamed() }} (
     from sqlroc_source
     {%- elif sqlroc.joins_labels() %}
     from {{ input.get('second_reading', 'sqlroc_source') }}
+    {%- if sqlroc.folds_rows(input) and not input.source_keys %}
+    join sqlroc_labels using (sqlroc_label)
+    {%- else %}
     {#- No two labels have so many spellings. The limit tells the planner which side is small. #}
     join (select distinct sqlroc_label, {{ sqlroc.as_small('outcome') }} as outcome from sqlroc_labels limit 100000) as sqlroc_outcomes using (sqlroc_label)
+    {%- endif %}
     {%- else %}
     from (
         select s.*, {{ sqlroc.outcome_of(input, 'sqlroc_label') }} as outcome

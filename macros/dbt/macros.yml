@@ -73,6 +73,8 @@ macros:
       - {name: prevalence, description: "Restate rates and costs for this share of positives."}
       - {name: confidence, description: "Level of the intervals, such as 0.95."}
   - {name: bisect_cuts, config: {docs: {show: false}}}
+  - {name: buffer, config: {docs: {show: false}}}
+  - {name: buffered, config: {docs: {show: false}}}
   - {name: by_direction, config: {docs: {show: false}}}
   - name: calibrate
     description: |
@@ -295,12 +297,11 @@ macros:
   - {name: group_max, config: {docs: {show: false}}}
   - {name: group_plan, config: {docs: {show: false}}}
   - {name: guard, config: {docs: {show: false}}}
+  - {name: has_buffers, config: {docs: {show: false}}}
   - {name: held_out_counts, config: {docs: {show: false}}}
   - {name: huge, config: {docs: {show: false}}}
   - {name: hull, config: {docs: {show: false}}}
-  - {name: in_order, config: {docs: {show: false}}}
   - {name: in_own_group, config: {docs: {show: false}}}
-  - {name: in_parallel, config: {docs: {show: false}}}
   - {name: in_ranges, config: {docs: {show: false}}}
   - {name: infinity, config: {docs: {show: false}}}
   - {name: is_at_threshold, config: {docs: {show: false}}}

@@ -25,8 +25,7 @@
     from {{ input.groups_relation }}
     order by {% for key in keys %}{{ sqlroc.sorted_by(key) }}, {% endfor %}score desc nulls first, outcome desc
 ),
-
-{{ sqlroc.in_parallel(name ~ '_sorted') }},
+{{- sqlroc.buffer(input, name ~ '_sorted') }}
 {%- if not whole %}
 
 {{ name }}_kept {{ sqlroc.streamed() }} (
@@ -39,15 +38,14 @@
         {{ sqlroc.amount_so_far(suffix, 0) }} as fp{{ suffix }},
         {%- endfor %}
         row_number() over () as place
-    from {{ sqlroc.in_order(name ~ '_sorted') }}
+    from {{ sqlroc.buffered(input, name ~ '_sorted') }}
     qualify score = lag(score) over () or outcome > 0
         {%- if input.judged is not none %}
         {%- set cut = sqlroc.oriented(input, score, sqlroc.threshold_of(input, score, input.judged)) %}
         or ({{ sqlroc.reaches('score', 'score', cut) }} and ({{ sqlroc.reaches('score', 'next_score', cut) }}) is not true)
         {%- endif %}
 ),
-
-{{ sqlroc.in_parallel(name ~ '_kept') }},
+{{- sqlroc.buffer(input, name ~ '_kept') }}
 {%- endif %}
 
 {{ name }}_streamed as (
@@ -64,7 +62,7 @@
         cast(count(*) filter (where outcome = 1) {{ so_far }} as {{ kind }}) as tp{{ rows }},
         cast(count(*) filter (where outcome = 0) {{ so_far }} as {{ kind }}) as kept{{ rows }},
         {{ 'kept' ~ rows if whole else 'place - tp' ~ rows ~ ('' if keys else ' - 1') }} as fp{{ rows }}
-    from {{ sqlroc.in_order(name ~ ('_sorted' if whole else '_kept')) }}
+    from {{ sqlroc.buffered(input, name ~ ('_sorted' if whole else '_kept')) }}
 ),
 
 {{ name }}_steps as (
@@ -93,6 +91,7 @@
 ),
 {%- endif %}
 {%- set tp, fp = sqlroc.in_own_group(input, 'tp' ~ rows), sqlroc.in_own_group(input, 'fp' ~ rows) %}
+{#- Before the last buffer: a join keeps order only while one thread feeds it. #}
 
 {{ name }}_totalled {{ sqlroc.streamed() }} (
     select
@@ -111,12 +110,9 @@
         else true
     end
 ),
-{%- if detail != 'ranks' %}
+{{- sqlroc.buffer(input, name ~ '_totalled') if detail != 'ranks' }}
 
-{{ sqlroc.in_parallel(name ~ '_totalled') }},
-{%- endif %}
-
-{{ name }} as (from {{ name ~ '_totalled' if detail == 'ranks' else sqlroc.in_order(name ~ '_totalled') }})
+{{ name }} as (from {{ name ~ '_totalled' if detail == 'ranks' else sqlroc.buffered(input, name ~ '_totalled') }})
 {%- endmacro %}
 
 
@@ -130,20 +126,4 @@
 {# fsum carries its rounding along; a plain sum of millions of equal weights drifts by the tenth digit. #}
 {% macro amount_so_far(suffix, outcome) -%}
     coalesce(fsum(amount{{ suffix }}) filter (where outcome = {{ outcome }}) over (rows unbounded preceding), 0)
-{%- endmacro %}
-
-
-{#
-    A streaming window holds the work before and after it to one thread, unless a kept stage lies
-    between. DuckDB 2 keeps such a stage in order and DuckDB 1 does not, so `in_order` passes it by there.
-    The totals are joined before the last one: a join keeps order only while one thread feeds it.
-#}
-{% macro in_parallel(relation) -%}
-/* Lets DuckDB 2 give the next stage a thread of its own. */
-{{ relation }}_buffered {{ sqlroc.kept() }} (from {{ relation }})
-{%- endmacro %}
-
-
-{% macro in_order(relation) -%}
-    query_table(if(version() >= 'v2', '{{ relation }}_buffered', '{{ relation }}'))
 {%- endmacro %}

@@ -43,8 +43,9 @@ class Runner:
         return self.run(self.engine.fetch, macro, own, **settings)
 
     def run(self, fetch: Callable[[str], T], macro: str, own: Mapping[str, Any], **settings: Any) -> T:
+        is_fragile = self.engine.failure_aborts_transaction()
         sql = self.sql(macro, own, **settings)
-        if self.engine.failure_aborts_transaction():
+        if is_fragile:
             self._raise_first_problem(macro, own, settings)
         try:
             return fetch(sql)

@@ -60,13 +60,7 @@ class DuckDB(Engine):
             self.connection.register(name, frame)
 
     def fetch(self, sql: str) -> Rows:
-        if not self._in_transaction:
-            # Skips the relation's second binding, a third of the time on small tables.
-            with self._running():
-                cursor = self.connection.execute(_parsed(sql))
-                return Rows([column[0] for column in cursor.description], cursor.fetchall())
-        with self.relation(sql) as relation:
-            return Rows(relation.columns, relation.fetchall())
+        return self._related(sql) if self._in_transaction else self._executed(sql)
 
     def column_types(self, table: str) -> dict[str, str]:
         with self.relation(f"select * from {table}") as relation:
@@ -78,9 +72,21 @@ class DuckDB(Engine):
 
     def failure_aborts_transaction(self) -> bool:
         # Outside a transaction, each statement gets a new id.
-        ask = "select txid_current()"
-        self._in_transaction = self._borrowed and self.fetch(ask).values == self.fetch(ask).values
+        self._in_transaction = self._borrowed and self._transaction_id() == self._transaction_id()
         return self._in_transaction
+
+    def _transaction_id(self) -> Any:
+        return self._executed("select txid_current()").values
+
+    def _related(self, sql: str) -> Rows:
+        with self.relation(sql) as relation:
+            return Rows(relation.columns, relation.fetchall())
+
+    def _executed(self, sql: str) -> Rows:
+        """Skips the relation's second binding, a third of the time on small tables."""
+        with self._running():
+            cursor = self.connection.execute(_parsed(sql))
+            return Rows([column[0] for column in cursor.description], cursor.fetchall())
 
 
 class DuckDBRelation(DuckDB):
@@ -89,12 +95,11 @@ class DuckDBRelation(DuckDB):
     def __init__(self, relation: duckdb.DuckDBPyRelation) -> None:
         self.name = f"sqlroc_{uuid.uuid4().hex[:8]}"
         self._relation = relation
-        self._borrowed = True
+        self._borrowed = self._in_transaction = True
         self._lock = threading.RLock()
 
-    def fetch(self, sql: str) -> Rows:
-        with self.relation(sql) as relation:
-            return Rows(relation.columns, relation.fetchall())
+    def _executed(self, sql: str) -> Rows:
+        return self._related(sql)
 
     @contextmanager
     def relation(self, sql: str) -> Iterator[duckdb.DuckDBPyRelation]:
