@@ -249,5 +249,5 @@ def test_without_the_plot_extra(scored, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "vl_convert", None)
     evaluation = evaluate_table(scored(20), score="p", label="y")
     for draw in (lambda: evaluation.report(tmp_path / "a.html"), evaluation.roc_curve().plot):
-        with pytest.raises(SqlrocError, match=r"sqlroc\[plot\]"):
+        with pytest.raises(SqlrocError, match="`plot` extra"):
             draw()

@@ -13,7 +13,7 @@ def plot_package(name: str) -> Any:
     try:
         return import_module(name)
     except ImportError:
-        raise SqlrocError("charts and the HTML report need sqlroc's `plot` extra. Install it.") from None
+        raise SqlrocError("charts and the HTML report need more packages: install sqlroc's `plot` extra.") from None
 
 
 @cache
