@@ -31,7 +31,7 @@ sqlroc_groups as (
 sqlroc_rows {{ sqlroc.streamed() }} (
     select
         {{ sqlroc.leading(keys, 's') }}sqlroc_class,
-        case sqlroc_class{% for score in input.scores %} when {{ loop.index }} then {{ sqlroc.listed_score(input, score.column) }}{% endfor %} end as sqlroc_score,
+        {{ sqlroc.of_each_score(input, '', 'sqlroc_class') }} as sqlroc_score,
         {{ sqlroc.as_small('case when true_class = sqlroc_class then 1 else 0 end') }} as outcome,
         {%- for suffix, of_negative in [('', amount), ('_balanced', amount ~ ' / class_size')] %}
         case when true_class = sqlroc_class then {{ amount }} else 0 end as positives{{ suffix }},

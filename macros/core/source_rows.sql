@@ -62,6 +62,7 @@ sqlroc_source_again {{ sqlroc.streamed() }} (
 sqlroc_source {{ sqlroc.kept() }} (
     select {{ columns | join(', ') }}, {{ fault }} as sqlroc_fault, count(*) as sqlroc_count
     from sqlroc_read
+    {#- DuckDB groups a little faster with the label first. #}
     group by {{ columns | reverse | join(', ') }}
 )
 {%- elif reshaped %},

@@ -24,6 +24,7 @@ sqlroc_stacked_groups as (
 {%- endmacro %}
 
 
-{% macro of_each_score(input, suffix) -%}
-    case sqlroc_place{% for score in input.scores %} when {{ loop.index }} then {{ score.column ~ suffix if suffix else sqlroc.listed_score(input, score.column) }}{% endfor %} end
+{# The listed score, or its column with `suffix`, that the column `place` numbers. #}
+{% macro of_each_score(input, suffix, place='sqlroc_place') -%}
+    case {{ place }}{% for score in input.scores %} when {{ loop.index }} then {{ score.column ~ suffix if suffix else sqlroc.listed_score(input, score.column) }}{% endfor %} end
 {%- endmacro %}

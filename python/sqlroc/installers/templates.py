@@ -84,7 +84,7 @@ class _Renderer:
         self._result = self._macros.result
         leaves: dict[str, Any] = {"result": self._noting_columns}
         if dialect == "duckdb":
-            # DuckDB's search of an array is many times slower than a tree of comparisons.
+            # DuckDB has no function that searches an array, so it gets a tree of comparisons.
             leaves["array_reached"] = lambda input, score: "`thresholds.search`"
         if macro in COMPARISONS:
             leaves |= {"by_direction": self._by_direction, "threshold_of": self._threshold_of}
