@@ -40,7 +40,7 @@ sqlroc_tally as (
 ),
 {%- if labelled %}
 
-sqlroc_labels {{ sqlroc.kept() if sqlroc.joins_labels() and not sqlroc.folds_rows(input) else 'as' }} (
+sqlroc_labels {{ sqlroc.kept() if sqlroc.joins_labels() else 'as' }} (
     select
         t.*,
         {{ sqlroc.outcome_of(input, 'sqlroc_label', 'spelling') }} as outcome

@@ -10,7 +10,7 @@
 #}
 {% macro read_input(input, source, arguments, outcomes=true) -%}
     {%- set known = ['score', 'label', 'positive', 'direction', 'model', 'id', 'group_by', 'where', 'count', 'weight',
-        'positives', 'negatives', 'weighted', 'tp', 'fp', 'tn', 'fn', 'plan', 'problems_only'] -%}
+        'positives', 'negatives', 'weighted', 'tp', 'fp', 'tn', 'fn', 'plan', 'problems_only', 'sums_labels'] -%}
     {%- for name in arguments if name not in known -%}
         {%- do sqlroc.refuse("unknown argument '" ~ name ~ "'.") -%}
     {%- endfor -%}

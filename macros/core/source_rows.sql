@@ -55,16 +55,8 @@ sqlroc_source_again {{ sqlroc.streamed() }} (
     {{ reading }}
 )
 {%- elif folded %},
-{#- If the only check is of the score's type, that can wait until the rows are few. #}
-{%- set fault = 'case when ' ~ sqlroc.is_text('sqlroc_score') ~ ' then 1 end' if input.row_checks | length == 1 and not input.listed else 'min(sqlroc_fault)' %}
-{%- do input.update(measures={'': ('sqlroc_count', 'sqlroc_count')}, cases=('sqlroc_count', 'sqlroc_count')) %}
 
-sqlroc_source {{ sqlroc.kept() }} (
-    select {{ columns | join(', ') }}, {{ fault }} as sqlroc_fault, count(*) as sqlroc_count
-    from sqlroc_read
-    {#- DuckDB groups a little faster with the label first. #}
-    group by {{ columns | reverse | join(', ') }}
-)
+{{ sqlroc.folded_rows(input, 'sqlroc_source', 'sqlroc_read', columns | list) }}
 {%- elif reshaped %},
 
 {{ sqlroc.paired_rows(input, 'sqlroc_source', 'sqlroc_read', columns | list) }}

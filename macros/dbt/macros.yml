@@ -76,6 +76,7 @@ macros:
   - {name: buffer, config: {docs: {show: false}}}
   - {name: buffered, config: {docs: {show: false}}}
   - {name: by_direction, config: {docs: {show: false}}}
+  - {name: by_type, config: {docs: {show: false}}}
   - name: calibrate
     description: |
       The source's rows with one more column, `calibrated`: the probability that a fit gives each score.
@@ -282,6 +283,7 @@ macros:
       - {name: fp, description: "SQL for the false positives."}
       - {name: tn, description: "SQL for the true negatives."}
       - {name: fn, description: "SQL for the false negatives."}
+  - {name: folded_rows, config: {docs: {show: false}}}
   - {name: folds_rows, config: {docs: {show: false}}}
   - name: fpr
     description: |
@@ -301,6 +303,7 @@ macros:
   - {name: held_out_counts, config: {docs: {show: false}}}
   - {name: huge, config: {docs: {show: false}}}
   - {name: hull, config: {docs: {show: false}}}
+  - {name: if_stable, config: {docs: {show: false}}}
   - {name: in_own_group, config: {docs: {show: false}}}
   - {name: in_ranges, config: {docs: {show: false}}}
   - {name: infinity, config: {docs: {show: false}}}
@@ -621,6 +624,7 @@ macros:
       - {name: source, description: "The scored rows: ref() or source()."}
       - {name: confidence, description: "Level of the intervals, such as 0.95."}
       - {name: interval, description: "How the AUC's interval is built: logit (default) or wald."}
+  - {name: summed_labels, config: {docs: {show: false}}}
   - name: test_metric_at_least
     description: |
       A generic test that fails where a metric is below `floor` or undefined.

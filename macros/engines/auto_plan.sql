@@ -1,24 +1,27 @@
 {#
     DuckDB's choice between the group and sort plans, from the first 20,000 rows. Scores seen once
     and twice estimate how many distinct ones there are (Chao, 1984); past about 300,000, sorting
-    the rows beats hashing them.
+    the rows beats hashing them. Of an integer label, Python also hears whether the planner knows it
+    to be always 0 or 1, and passes that on as `sums_labels`.
 #}
-{% macro probe_plan(source=none) -%}
+{% macro probe_plan(source=none, integer_label=false) -%}
 {%- set input = {} -%}
 {%- do sqlroc.read_input(input, source, kwargs) -%}
-{{ sqlroc.probe_query(input) }}
+{{ sqlroc.probe_query(input, integer_label) }}
 {%- endmacro %}
 
 
-{% macro probe_query(input) -%}
+{% macro probe_query(input, integer_label=false) -%}
 select case
         when sum(seen) = 20000 and count_if(seen = 1) ** 2 > 600000 * (count_if(seen = 2) + 1) then 'sort'
         else 'group'
-    end as plan
+    end as plan,
+    {{ 'bool_and(is_binary)' if integer_label else 'false' }} as sums_labels
     from (
-        select count(*) as seen
+        select count(*) as seen{{ ', bool_and(is_binary) as is_binary' if integer_label }}
         from (
             select hash({% for key in input.key_values %}{{ key }}, {% endfor %}{{ input.scores[0].value }}) as sqlroc_cell
+                {{- ', stats(' ~ input.label ~ ' between 0 and 1) = stats(true) as is_binary' if integer_label }}
             from {{ input.source }}
             {%- if input.filters %}
             where {{ input.filters | join(' and ') }}

@@ -1,15 +1,27 @@
 {#
-    A key in the score's order. DuckDB reads integers back from a sort faster than floats, and a
-    float's bits are in its order once those of a negative one are flipped; adding 0 makes -0.0 a 0.0.
-    Picking a struct's field by typeof() is settled when the query is bound, so each type keeps a key of its own width.
+    A key that rises as the score falls, of the score's own width. DuckDB sorts upward faster than
+    downward, and reads integers back from a sort faster than floats. A float's bits are in its order
+    once those of a negative one are flipped; subtracting it from 0 also makes the two zeros one.
 #}
 {% macro sort_key(score) -%}
+    {%- set keys = {} -%}
+    {%- for type, whole, width in [('DOUBLE', 'bigint', 64), ('FLOAT', 'integer', 32)] -%}
+        {%- set bits = 'cast(cast(0 - cast(' ~ score ~ ' as ' ~ type | lower ~ ') as bit) as ' ~ whole ~ ')' -%}
+        {%- do keys.update({type: 'xor(' ~ bits ~ ', (' ~ bits ~ ' >> ' ~ (width - 1) ~ ') & ' ~ (2 ** (width - 1) - 1) ~ ')'}) -%}
+    {%- endfor -%}
+    {%- set exact = 'DECIMAL.*|BIGNUM' -%}
+    {%- do keys.update({exact: '-' ~ sqlroc.by_type(score, {exact: score}, '0')}) -%}
+    {{ sqlroc.by_type(score, keys, '~' ~ sqlroc.by_type(score, {'[A-Z]*INT(EGER)?': score}, 'try_cast(' ~ score ~ ' as tinyint)')) }}
+{%- endmacro %}
+
+
+{# The choice whose pattern matches the type of `typed`. A struct's field is picked when the query is bound, so it keeps its own type. #}
+{% macro by_type(typed, choices, otherwise) -%}
+    {%- set type_is = 'typeof(' ~ typed ~ ') similar to' -%}
     struct_extract(struct_pack(
-        {%- for type, whole, width in [('DOUBLE', 'bigint', 64), ('FLOAT', 'integer', 32)] %}
-        {%- set raw = 'cast(cast(cast(' ~ score ~ ' as ' ~ type | lower ~ ') + 0 as bit) as ' ~ whole ~ ')' %}
-        "{{ type }}" := case when typeof({{ score }}) = '{{ type }}'
-            then xor({{ raw }}, ({{ raw }} >> {{ width - 1 }}) & {{ 2 ** (width - 1) - 1 }}) end,
+        {%- for pattern, value in choices.items() %}
+        type_{{ loop.index }} := case when {{ type_is }} '{{ pattern }}' then {{ value }} end,
         {%- endfor %}
-        other := {{ score }}
-    ), case when typeof({{ score }}) in ('DOUBLE', 'FLOAT') then typeof({{ score }}) else 'other' end)
+        other := {{ otherwise }}
+    ), case {% for pattern in choices %}when {{ type_is }} '{{ pattern }}' then 'type_{{ loop.index }}' {% endfor %}else 'other' end)
 {%- endmacro %}

@@ -1,7 +1,8 @@
 {#
     DuckDB's plan for distinct scores: sort the rows once, then add them up as they stream past.
     A window with no ORDER BY streams on one thread in the order of its input, whatever
-    preserve_insertion_order says. Each group opens with a NULL score, of neither outcome: the "flag nobody" row.
+    preserve_insertion_order says. Each group opens with a NULL score: the "flag nobody" row. Its `side` is -2;
+    that of a positive is -1 and of a negative 0, so that an upward sort, the faster one, puts positives first.
 
     For `detail` 'turns', negatives that tie with nothing are dropped as soon as they are numbered.
     'ranks' also gives up the score for a key that sorts faster, and counts in doubles, whose
@@ -13,17 +14,17 @@
 {%- set rows = '_rows' if input.fractional else '' -%}
 {%- set summed = input.measures | reject('eq', rows) | list -%}
 {%- set whole = detail == 'all' -%}
-{%- set so_far = 'over (rows unbounded preceding)' -%}
+{%- set opening = '' if keys else ' - 1' -%}
 {%- set kind = 'double' if detail == 'ranks' else 'bigint' -%}
 /* Sort once; the windows after it add the rows up in that order. */
 {{ name }}_sorted {{ sqlroc.streamed() }} (
-    select {{ lead }}{{ sqlroc.sort_key(score.column) if detail == 'ranks' else score.column }} as score, outcome
+    select {{ lead }}{{ sqlroc.sort_key(score.column) if detail == 'ranks' else score.column }} as score, -outcome as side
         {%- for suffix in summed %}, positives{{ suffix }} + negatives{{ suffix }} as amount{{ suffix }}{% endfor %}
     from {{ input.rows_relation }}
     union all
-    select {{ lead }}null, cast(2 as tinyint){{ ', 0' * summed | length }}
+    select {{ lead }}null, cast(-2 as tinyint){{ ', 0' * summed | length }}
     from {{ input.groups_relation }}
-    order by {% for key in keys %}{{ sqlroc.sorted_by(key) }}, {% endfor %}score desc nulls first, outcome desc
+    order by {% for key in keys %}{{ sqlroc.sorted_by(key) }}, {% endfor %}score {{ 'desc ' if detail != 'ranks' }}nulls first, side
 ),
 {{- sqlroc.buffer(input, name ~ '_sorted') }}
 {%- if not whole %}
@@ -39,7 +40,7 @@
         {%- endfor %}
         row_number() over () as place
     from {{ sqlroc.buffered(input, name ~ '_sorted') }}
-    qualify score = lag(score) over () or outcome > 0
+    qualify score = lag(score) over () or side < 0
         {%- if input.judged is not none %}
         {%- set cut = sqlroc.oriented(input, score, sqlroc.threshold_of(input, score, input.judged)) %}
         or ({{ sqlroc.reaches('score', 'score', cut) }} and ({{ sqlroc.reaches('score', 'next_score', cut) }}) is not true)
@@ -55,13 +56,13 @@
         {{ 'following as ' if whole }}next_score,
         {%- endif %}
         {%- for suffix in summed %}
-        {{ sqlroc.amount_so_far(suffix, 1) }} as tp{{ suffix }},
+        {{ sqlroc.amount_so_far(suffix, -1) }} as tp{{ suffix }},
         {{ sqlroc.amount_so_far(suffix, 0) }} as kept{{ suffix }},
         {{ 'kept' ~ suffix ~ ' as ' if whole }}fp{{ suffix }},
         {%- endfor %}
-        cast(count(*) filter (where outcome = 1) {{ so_far }} as {{ kind }}) as tp{{ rows }},
-        cast(count(*) filter (where outcome = 0) {{ so_far }} as {{ kind }}) as kept{{ rows }},
-        {{ 'kept' ~ rows if whole else 'place - tp' ~ rows ~ ('' if keys else ' - 1') }} as fp{{ rows }}
+        cast(count(*) filter (where side = -1) over (rows unbounded preceding) as {{ kind }}) as tp{{ rows }},
+        row_number() over () - tp{{ rows }}{{ opening }} as kept{{ rows }},
+        {{ 'kept' ~ rows if whole else 'place - tp' ~ rows ~ opening }} as fp{{ rows }}
     from {{ sqlroc.buffered(input, name ~ ('_sorted' if whole else '_kept')) }}
 ),
 
@@ -70,10 +71,10 @@
         *
         {%- for suffix in input.measures %},
         tp{{ suffix }} - lag(tp{{ suffix }}, 1, 0) over () as positives{{ suffix }},
-        kept{{ suffix }} - lag(kept{{ suffix }}, 1, 0) over () as negatives{{ suffix }}
+        kept{{ suffix }} - lag(kept{{ suffix }}, 1, 0) over (){{ ' - cast(score is null as tinyint)' if keys and suffix == rows }} as negatives{{ suffix }}
         {%- endfor %}
     from {{ name }}_streamed
-    where coalesce(score <> following, true)
+    where score is distinct from following or score is null
 ),
 {%- if keys %}
 
@@ -83,14 +84,13 @@
         {%- set groups_so_far = sqlroc.over([], keys, sort_keys=true) %}
         {%- for suffix in input.measures %}
         {%- for flagged, total in [('tp', 'n_positive'), ('fp', 'n_negative')] %},
-        {#- `place` has counted the groups' opening rows too. #}
-        cast(sum({{ total }}{{ suffix }}{{ ' + 1' if flagged ~ suffix == 'fp' ~ rows and not whole }}) {{ groups_so_far }} - {{ total }}{{ suffix }} as {{ kind if suffix == rows else 'double' }}) as before_{{ flagged }}{{ suffix }}
+        {#- Row numbers have counted the groups' opening rows too. #}
+        cast(sum({{ total }}{{ suffix }}{{ ' + 1' if flagged ~ suffix == 'fp' ~ rows }}) {{ groups_so_far }} - {{ total }}{{ suffix }} as {{ kind if suffix == rows else 'double' }}) as before_{{ flagged }}{{ suffix }}
         {%- endfor %}
         {%- endfor %}
     from {{ input.groups_relation }}
 ),
 {%- endif %}
-{%- set tp, fp = sqlroc.in_own_group(input, 'tp' ~ rows), sqlroc.in_own_group(input, 'fp' ~ rows) %}
 {#- Before the last buffer: a join keeps order only while one thread feeds it. #}
 
 {{ name }}_totalled {{ sqlroc.streamed() }} (
@@ -98,21 +98,30 @@
         {{ sqlroc.leading(keys, 's') }}s.score, g.n_missing
         {%- if input.keeps_width %}, s.next_score, g.{{ score.column }}_is_single as is_single{% endif %}
         {%- for suffix in input.measures %},
-        s.positives{{ suffix }}, {{ sqlroc.in_own_group(input, 'tp' ~ suffix) }} as tp{{ suffix }}, g.n_positive{{ suffix }},
-        s.negatives{{ suffix }}, {{ sqlroc.in_own_group(input, 'fp' ~ suffix) }} as fp{{ suffix }}, g.n_negative{{ suffix }}
+        s.positives{{ suffix }}, s.negatives{{ suffix }}, g.n_positive{{ suffix }}, g.n_negative{{ suffix }}
+        {%- for sum in ['tp' ~ suffix, 'fp' ~ suffix] %},
+        {{ sqlroc.in_own_group(input, sum) if suffix else sqlroc.if_stable(input, whole, sqlroc.in_own_group(input, sum)) }} as {{ sum }}
+        {%- endfor %}
         {%- endfor %}
     from {{ name }}_steps as s
     {{ sqlroc.join_on(name ~ '_offsets' if keys else input.groups_relation, 'g', 's', keys) }}
-    where case
-        when s.following is null and ({{ tp }} <> g.n_positive{{ rows }} or {{ fp }} {{ '<>' if whole else '>' }} g.n_negative{{ rows }})
-            {{- '\n            or s.score is null and ' ~ fp ~ ' <> 0' if keys and not whole }}
-        then error({{ sqlroc.text_literal(sqlroc.unstable_source_message()) }})
-        else true
-    end
 ),
 {{- sqlroc.buffer(input, name ~ '_totalled') if detail != 'ranks' }}
 
 {{ name }} as (from {{ name ~ '_totalled' if detail == 'ranks' else sqlroc.buffered(input, name ~ '_totalled') }})
+{%- endmacro %}
+
+
+{# `value`, unless the stream `s` ends a group off its totals `g`. As a filter this would make the join a slow one. #}
+{% macro if_stable(input, whole, value) -%}
+    {%- set rows = '_rows' if input.fractional else '' -%}
+    {%- set tp, fp = sqlroc.in_own_group(input, 'tp' ~ rows), sqlroc.in_own_group(input, 'fp' ~ rows) -%}
+    case
+            when s.following is null and ({{ tp }} <> g.n_positive{{ rows }} or {{ fp }} {{ '<>' if whole else '>' }} g.n_negative{{ rows }})
+                {{- '\n                or s.score is null and ' ~ fp ~ ' <> 0' if input.source_keys and not whole }}
+            then error({{ sqlroc.text_literal(sqlroc.unstable_source_message()) }})
+            else {{ value }}
+        end
 {%- endmacro %}
 
 
@@ -124,6 +133,6 @@
 
 
 {# fsum carries its rounding along; a plain sum of millions of equal weights drifts by the tenth digit. #}
-{% macro amount_so_far(suffix, outcome) -%}
-    coalesce(fsum(amount{{ suffix }}) filter (where outcome = {{ outcome }}) over (rows unbounded preceding), 0)
+{% macro amount_so_far(suffix, side) -%}
+    coalesce(fsum(amount{{ suffix }}) filter (where side = {{ side }}) over (rows unbounded preceding), 0)
 {%- endmacro %}

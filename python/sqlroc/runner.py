@@ -30,6 +30,7 @@ class Runner:
         groups = self._translated.get("group_by", [])
         self.group_names = [group.name for group in (groups if isinstance(groups, list) else [groups])]
         self._plan: str | None = None
+        self._sums_labels = False
 
     def sql(self, macro: str, own: Mapping[str, Any], **settings: Any) -> str:
         """`own` may also replace input arguments. `settings` go to the macro untranslated."""
@@ -47,6 +48,9 @@ class Runner:
         sql = self.sql(macro, own, **settings)
         if is_fragile:
             self._raise_first_problem(macro, own, settings)
+        elif self._sums_labels:
+            # This SQL fails once the table gains another label, so it runs only where it can be tried again.
+            sql = self.sql(macro, own, **settings, sums_labels=True)
         try:
             return fetch(sql)
         except DataError as error:
@@ -54,8 +58,8 @@ class Runner:
             if unstable[:40] not in str(error):
                 # Each engine wraps or cuts a guard's message in its own way. As a value it comes whole.
                 self._raise_first_problem(macro, own, settings)
-            elif self._plan != "group" and self.inputs.get("plan", "auto") == "auto":
-                self._plan = "group"
+            elif self._chooses_plan() and (self._plan != "group" or self._sums_labels):
+                self._plan, self._sums_labels = "group", False
                 return fetch(self.sql(macro, own, **settings | {"plan": "group"}))
             raise
 
@@ -77,5 +81,8 @@ class Runner:
             return "group"
         if self._plan is None:
             inputs = {name: value for name, value in arguments.items() if name in INPUT_ARGUMENTS}
-            self._plan = self.engine.fetch(call_macro("probe_plan", table, inputs, "duckdb")).values[0][0]
+            inputs["integer_label"] = self.source.holds_integers(arguments["label"])
+            [(self._plan, self._sums_labels)] = self.engine.fetch(
+                call_macro("probe_plan", table, inputs, "duckdb")
+            ).values
         return self._plan

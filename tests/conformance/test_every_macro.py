@@ -225,6 +225,21 @@ def test_duckdb_picks_a_plan_without_python(macro, scenario):
     assert_rows(yardstick().fetch(sql), run(yardstick(), macro, scenario, "group"))
 
 
+@pytest.mark.parametrize("inputs", [{}, {"group_by": "copies", "direction": "lower"}, {"positive": 0}])
+@pytest.mark.parametrize("macro", [macro for macro, scenario in CALLS if scenario == "plain" and macro != "calibrate"])
+def test_labels_known_to_be_binary_change_no_result(macro, inputs):
+    table = yardstick().table(TYPES, [row for row in ROWS if row[3] is not None])
+    if "direction" in inputs and ("calibration" in macro or macro == "decision_curve"):
+        inputs = {"group_by": "copies"}
+    probed, grouped = (
+        getattr(yardstick().evaluate(table, score="p", label="y", plan=plan, **inputs), macro)(
+            **own_options(macro, "plain")
+        ).rows()
+        for plan in ("auto", "group")
+    )
+    assert_rows(probed, grouped)
+
+
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_every_rendering_parses_as_one_select(dialect):
     everything = [

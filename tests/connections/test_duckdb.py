@@ -64,3 +64,35 @@ def test_results_as_frames(warehouse, library):
     table = warehouse.table({"y": "whole", "s": "double"}, [[1, 0.9], [0, 0.7]])
     frame = getattr(warehouse.evaluate(table, score="s", label="y").roc_curve(), f"to_{library}")()
     assert [int(str(value)) for value in frame["fp"]] == [0, 0, 1]
+
+
+@pytest.mark.parametrize("begin", ["", "begin;"])
+@pytest.mark.parametrize("label", ["null", "2"])
+def test_a_label_added_between_two_calls_is_noticed(label, begin):
+    connection = duckdb.connect()
+    connection.execute(f"create table scored as from {ROWS}")
+    ev = evaluate_table("scored", connection=connection, score="s", label="y")
+    first = ev.roc_auc()
+    assert first.rows()[0]["auc"] == 0.75
+    copied = first.sql
+    connection.execute(f"{begin} insert into scored values ({label}, 0.8, 0)")
+    if label == "null":
+        assert connection.sql(copied).fetchall() == [(2, 2, 1, 0.75)]
+        assert [(row["n_missing"], row["auc"]) for row in ev.summary()] == [(1, 0.75)]
+    else:
+        with pytest.raises(sqlroc.DataError, match="holds values that include 0, 2, 1"):
+            ev.summary().rows()
+    assert connection.sql("select count(*) from scored").fetchall() == [(5,)]
+
+
+@pytest.mark.parametrize(
+    ("label", "is_summed"),
+    [("y", True), ("y::utinyint", True), ("2 * y - 1", False), ("nullif(y, 0)", False), ("y::double", False)],
+)
+def test_only_integers_known_to_be_binary_are_summed(label, is_summed, tmp_path):
+    connection = duckdb.connect()
+    connection.execute(f"create table scored as select s, {label} as y from {ROWS}")
+    ev = evaluate_table("scored", connection=connection, score="s", label="y")
+    connection.execute(f"set enable_profiling = 'json'; set profiling_output = '{tmp_path}/last.json'")
+    ev.roc_auc().rows()
+    assert ("sum(sqlroc_label)" in (tmp_path / "last.json").read_text()) == is_summed

@@ -197,6 +197,21 @@ def test_the_sort_key_ties_both_zeros_and_keeps_infinities_at_the_ends(kind):
     assert sqlroc.evaluate_table(rows, score="s", label="y", plan="sort").auc == pytest.approx(6.5 / 9)
 
 
+@pytest.mark.parametrize(
+    ("kind", "low", "high"),
+    [
+        ("bigint", -(2**63), 2**63 - 1),
+        ("uhugeint", 2**128 - 2, 2**128 - 1),
+        ("decimal(38, 38)", "-0." + "9" * 38, "0." + "9" * 38),
+        ("boolean", False, True),
+    ],
+)
+def test_the_sort_key_holds_the_ends_of_each_type(kind, low, high):
+    values = f"('{high}', 1), ('{high}', 1), ('{high}', 0), ('{low}', 0)"
+    rows = sqlroc.expr(f"select cast(s as {kind}) as s, y from (values {values}) t(s, y)")
+    assert duckdb.sql(sqlroc.render("roc_auc", rows, score="s", label="y", plan="sort")).fetchall() == [(2, 2, 0, 0.75)]
+
+
 def test_equal_weights_do_not_drift():
     rows = sqlroc.expr("select hash(i) % 3 = 0 as y, hash(-i) / 2e19 as s, 0.1e0 as w from range(1000000) as r(i)")
     weighted = sqlroc.evaluate_table(rows, score="s", label="y", weight="w", plan="sort").roc_curve(points=2).rows()
