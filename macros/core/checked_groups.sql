@@ -5,9 +5,9 @@
 {% macro checked_groups(input) -%}
 {%- set keys = input.source_keys -%}
 {%- set lead = sqlroc.leading(keys) -%}
-{%- set labelled = input.shape == 'labels' -%}
+{%- set labelled = input.shape == 'labels' and not input.is_binary -%}
 {%- set complete = sqlroc.is_complete(input) -%}
-{%- set cases = input.cases[0] if labelled else input.cases | join(' + ') -%}
+{%- set cases = input.cases[0] if input.shape == 'labels' else input.cases | join(' + ') -%}
 {%- set totalled = input.measures if input.plan == 'sort' else {} -%}
 {%- set widths = input.scores | map(attribute='column') | list if input.keeps_width else [] -%}
 {%- set ends = {'first_positive': ('min', 1), 'last_positive': ('max', 1), 'first_negative': ('min', 0), 'last_negative': ('max', 0)} if labelled else {} -%}
@@ -23,6 +23,9 @@ sqlroc_tally as (
         sum({{ amounts[0] }}) filter (where {{ complete }}) as as_positive{{ suffix }},
         sum({{ amounts[1] }}) filter (where {{ complete }}) as as_negative{{ suffix }},
         {%- endfor %}
+        {%- if totalled and input.is_binary %}
+        sum(case when {{ complete }} then sqlroc_label end) as ones,
+        {%- endif %}
         {%- for column in widths %}
         max({{ column }}_is_single) as {{ column }}_single,
         {%- endfor %}
@@ -56,7 +59,8 @@ sqlroc_seen as (
         {%- for suffix, amounts in totalled.items() %}
         {%- for class, outcome in [('positive', 1), ('negative', 0)] %}
         {%- set amount = 'all_rows - incomplete_rows' if amounts[0] == '1' else 'as_' ~ class ~ suffix %}
-        {{ sqlroc.typed_amount(input, suffix, 'coalesce(sum(case when outcome = ' ~ outcome ~ ' then ' ~ amount ~ ' end), 0)') }} as n_{{ class }}{{ suffix }},
+        {%- set own = 'case when outcome = ' ~ outcome ~ ' then ' ~ amount ~ ' end' if labelled else 'ones' if outcome else amount ~ ' - ones' %}
+        {{ sqlroc.typed_amount(input, suffix, 'coalesce(sum(' ~ own ~ '), 0)') }} as n_{{ class }}{{ suffix }},
         {%- endfor %}
         {%- endfor %}
         {%- for column in widths %}
@@ -71,7 +75,7 @@ sqlroc_seen as (
         {%- endfor %}
         min(fault) as first_fault,
         {%- set unit = 'rows' if cases == '1' else 'cases' %}
-        {%- set missing = 'coalesce(sum(' ~ ('case when outcome is null then all_' ~ unit ~ ' else incomplete_' ~ unit ~ ' end' if labelled else 'incomplete_cases') ~ '), 0)' %}
+        {%- set missing = 'coalesce(sum(' ~ ('case when outcome is null then all_' ~ unit ~ ' else incomplete_' ~ unit ~ ' end' if labelled else 'incomplete_' ~ unit) ~ '), 0)' %}
         {{ sqlroc.as_whole(missing) if cases == '1' or not input.fractional else missing }} as n_missing
     from sqlroc_{{ 'labels' if labelled else 'tally' }}
     {{- sqlroc.group_by(keys) }}

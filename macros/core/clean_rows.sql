@@ -3,11 +3,13 @@
     rows, with their keys, their scores, and each measure as `positives` and `negatives`.
 #}
 {% macro clean_rows(input) -%}
+{%- do sqlroc.trust_binary_label(input) -%}
 {{ sqlroc.source_rows(input) }},
 
 {{ sqlroc.checked_groups(input) }},
 
 {% set labelled = input.shape == 'labels' -%}
+{% set source = input.get('second_reading', 'sqlroc_source') -%}
 /* The usable rows. */
 sqlroc_rows {{ sqlroc.streamed() }} (
     select
@@ -19,8 +21,10 @@ sqlroc_rows {{ sqlroc.streamed() }} (
         {%- endfor %}
     {%- if not labelled %}
     from sqlroc_source
+    {%- elif input.is_binary %}
+    from (select *, {{ sqlroc.as_small('sqlroc_label') }} as outcome from {{ source }})
     {%- elif sqlroc.joins_labels() %}
-    from {{ input.get('second_reading', 'sqlroc_source') }}
+    from {{ source }}
     {%- if sqlroc.folds_rows(input) and not input.source_keys %}
     join sqlroc_labels using (sqlroc_label)
     {%- else %}

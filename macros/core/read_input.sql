@@ -10,7 +10,7 @@
 #}
 {% macro read_input(input, source, arguments, outcomes=true) -%}
     {%- set known = ['score', 'label', 'positive', 'direction', 'model', 'id', 'group_by', 'where', 'count', 'weight',
-        'positives', 'negatives', 'weighted', 'tp', 'fp', 'tn', 'fn', 'plan', 'problems_only', 'sums_labels'] -%}
+        'positives', 'negatives', 'weighted', 'tp', 'fp', 'tn', 'fn', 'plan', 'problems_only', 'binary_label'] -%}
     {%- for name in arguments if name not in known -%}
         {%- do sqlroc.refuse("unknown argument '" ~ name ~ "'.") -%}
     {%- endfor -%}
@@ -20,7 +20,7 @@
     {%- do input.update(
         source=source | string, arguments=arguments, label=arguments.get('label'), positive=arguments.get('positive'),
         filters=[], row_values={}, row_checks=[], checks=[], guards=[], complete=[],
-        cut=none, judged=none, decimals=none, keeps_width=false, names_classes=false,
+        cut=none, judged=none, decimals=none, keeps_width=false, names_classes=false, is_binary=false,
         rows_relation='sqlroc_rows', groups_relation='sqlroc_groups',
         beta=none, confidence=none, prevalence=none, costs=none) -%}
     {%- if arguments.get('where') -%}

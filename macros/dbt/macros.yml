@@ -624,7 +624,6 @@ macros:
       - {name: source, description: "The scored rows: ref() or source()."}
       - {name: confidence, description: "Level of the intervals, such as 0.95."}
       - {name: interval, description: "How the AUC's interval is built: logit (default) or wald."}
-  - {name: summed_labels, config: {docs: {show: false}}}
   - name: test_metric_at_least
     description: |
       A generic test that fails where a metric is below `floor` or undefined.
@@ -666,6 +665,7 @@ macros:
   - {name: times, config: {docs: {show: false}}}
   - {name: total_cost, config: {docs: {show: false}}}
   - {name: training_curves, config: {docs: {show: false}}}
+  - {name: trust_binary_label, config: {docs: {show: false}}}
   - {name: two_sided_p, config: {docs: {show: false}}}
   - {name: typed_amount, config: {docs: {show: false}}}
   - {name: uniform_bin, config: {docs: {show: false}}}

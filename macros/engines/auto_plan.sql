@@ -2,7 +2,7 @@
     DuckDB's choice between the group and sort plans, from the first 20,000 rows. Scores seen once
     and twice estimate how many distinct ones there are (Chao, 1984); past about 300,000, sorting
     the rows beats hashing them. Of an integer label, Python also hears whether the planner knows it
-    to be always 0 or 1, and passes that on as `sums_labels`.
+    to be always 0 or 1, and passes that on as `binary_label`.
 #}
 {% macro probe_plan(source=none, integer_label=false) -%}
 {%- set input = {} -%}
@@ -16,7 +16,7 @@ select case
         when sum(seen) = 20000 and count_if(seen = 1) ** 2 > 600000 * (count_if(seen = 2) + 1) then 'sort'
         else 'group'
     end as plan,
-    {{ 'bool_and(is_binary)' if integer_label else 'false' }} as sums_labels
+    {{ 'bool_and(is_binary)' if integer_label else 'false' }} as binary_label
     from (
         select count(*) as seen{{ ', bool_and(is_binary) as is_binary' if integer_label }}
         from (

@@ -30,7 +30,7 @@ class Runner:
         groups = self._translated.get("group_by", [])
         self.group_names = [group.name for group in (groups if isinstance(groups, list) else [groups])]
         self._plan: str | None = None
-        self._sums_labels = False
+        self._binary_label = False
 
     def sql(self, macro: str, own: Mapping[str, Any], **settings: Any) -> str:
         """`own` may also replace input arguments. `settings` go to the macro untranslated."""
@@ -48,9 +48,9 @@ class Runner:
         sql = self.sql(macro, own, **settings)
         if is_fragile:
             self._raise_first_problem(macro, own, settings)
-        elif self._sums_labels:
+        elif self._binary_label:
             # This SQL fails once the table gains another label, so it runs only where it can be tried again.
-            sql = self.sql(macro, own, **settings, sums_labels=True)
+            sql = self.sql(macro, own, **settings, binary_label=True)
         try:
             return fetch(sql)
         except DataError as error:
@@ -58,8 +58,8 @@ class Runner:
             if unstable[:40] not in str(error):
                 # Each engine wraps or cuts a guard's message in its own way. As a value it comes whole.
                 self._raise_first_problem(macro, own, settings)
-            elif self._chooses_plan() and (self._plan != "group" or self._sums_labels):
-                self._plan, self._sums_labels = "group", False
+            elif self._chooses_plan() and (self._plan != "group" or self._binary_label):
+                self._plan, self._binary_label = "group", False
                 return fetch(self.sql(macro, own, **settings | {"plan": "group"}))
             raise
 
@@ -82,7 +82,7 @@ class Runner:
         if self._plan is None:
             inputs = {name: value for name, value in arguments.items() if name in INPUT_ARGUMENTS}
             inputs["integer_label"] = self.source.holds_integers(arguments["label"])
-            [(self._plan, self._sums_labels)] = self.engine.fetch(
+            [(self._plan, self._binary_label)] = self.engine.fetch(
                 call_macro("probe_plan", table, inputs, "duckdb")
             ).values
         return self._plan

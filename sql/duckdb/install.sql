@@ -605,7 +605,7 @@ create or replace macro sqlroc_internal.unpacked_areas(number) as sqlroc_interna
 @ when sum(seen) = 20000 and count_if(seen = 1) ** 2 > 600000 * (count_if(seen = 2) + 1)@ then ''sort''
 @ else ''group''
 @    end as plan,
-@    false as sums_labels
+@    false as binary_label
 @        select count(*) as seen
 @        from (
 @            select hash(`score.column`) as sqlroc_cell
@@ -1435,7 +1435,7 @@ create or replace macro sqlroc_internal.unpacked_calibration(number) as sqlroc_i
 @ when sum(seen) = 20000 and count_if(seen = 1) ** 2 > 600000 * (count_if(seen = 2) + 1)@ then ''sort''
 @ else ''group''
 @    end as plan,
-@    false as sums_labels
+@    false as binary_label
 @        select count(*) as seen
 @        from (
 @            select hash(`score.column`) as sqlroc_cell
@@ -3968,7 +3968,7 @@ create or replace macro sqlroc_internal.unpacked_comparison(number) as sqlroc_in
 @ when sum(seen) = 20000 and count_if(seen = 1) ** 2 > 600000 * (count_if(seen = 2) + 1)@ then ''sort''
 @ else ''group''
 @    end as plan,
-@    false as sums_labels
+@    false as binary_label
 @        select count(*) as seen
 @        from (
 @            select hash(`group_by.key`, `between.column`, `score.column`) as sqlroc_cell
@@ -6206,7 +6206,7 @@ create or replace macro sqlroc_internal.unpacked_curves(number) as sqlroc_intern
 @ when sum(seen) = 20000 and count_if(seen = 1) ** 2 > 600000 * (count_if(seen = 2) + 1)@ then ''sort''
 @ else ''group''
 @    end as plan,
-@    false as sums_labels
+@    false as binary_label
 @        select count(*) as seen
 @        from (
 @            select hash(`score.column`) as sqlroc_cell
@@ -7596,7 +7596,7 @@ create or replace macro sqlroc_internal.unpacked_thresholds(number) as sqlroc_in
 @ when sum(seen) = 20000 and count_if(seen = 1) ** 2 > 600000 * (count_if(seen = 2) + 1)@ then ''sort''
 @ else ''group''
 @    end as plan,
-@    false as sums_labels
+@    false as binary_label
 @        select count(*) as seen
 @        from (
 @            select hash(`score.column`) as sqlroc_cell

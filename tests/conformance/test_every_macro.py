@@ -231,13 +231,11 @@ def test_labels_known_to_be_binary_change_no_result(macro, inputs):
     table = yardstick().table(TYPES, [row for row in ROWS if row[3] is not None])
     if "direction" in inputs and ("calibration" in macro or macro == "decision_curve"):
         inputs = {"group_by": "copies"}
-    probed, grouped = (
-        getattr(yardstick().evaluate(table, score="p", label="y", plan=plan, **inputs), macro)(
-            **own_options(macro, "plain")
-        ).rows()
-        for plan in ("auto", "group")
-    )
-    assert_rows(probed, grouped)
+    for plan in ("group", "sort"):
+        ev = yardstick().evaluate(table, score="p", label="y", plan=plan, **inputs)
+        read = getattr(ev, macro)(**own_options(macro, "plain"))
+        trusted = read.runner.fetch(macro, read.arguments, binary_label=True)
+        assert_rows([dict(zip(trusted.columns, row, strict=True)) for row in trusted.values], read.rows())
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
