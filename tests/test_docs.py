@@ -71,7 +71,7 @@ def test_every_way_in_has_the_macros_arguments(macro):
 
 def test_the_shared_arguments_are_declared_alike():
     declared = re.search(r"set known = \[(.*?)\]", macro_files()["read_input"].read_text(), re.DOTALL)[1]
-    assert set(re.findall(r"'(\w+)'", declared)) == {*INPUT_ARGUMENTS, "problems_only", "binary_label"}
+    assert set(re.findall(r"'(\w+)'", declared)) == {*INPUT_ARGUMENTS, "problems_only", "hints"}
     assert set(INPUT_ARGUMENTS) <= set(inspect.signature(sqlroc.evaluate_table).parameters)
     manual = (ROOT / "docs" / "macros.md").read_text()
     assert [name for name in [*ARGUMENTS, *rate_macros()] if f"`{name}" not in manual] == []

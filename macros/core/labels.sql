@@ -34,18 +34,6 @@
 {%- endmacro %}
 
 
-{#
-    Python passes binary_label where DuckDB's statistics show an integer label to be always 0 or 1. It is
-    then its own outcome, with nothing to check. The planner drops the filter, unless the table has changed.
-#}
-{% macro trust_binary_label(input) -%}
-    {%- if input.arguments.get('binary_label') and input.positive is none and not input.row_values and not input.names_classes -%}
-        {%- do input.update(is_binary=true, filters=input.filters
-            + ['(' ~ input.label ~ ' between 0 and 1 or error(' ~ sqlroc.text_literal(sqlroc.unstable_source_message()) ~ '))']) -%}
-    {%- endif -%}
-{%- endmacro %}
-
-
 {# Whether the first and last spelling of each class fail to be one coding of two values. #}
 {% macro label_check(input, checks) -%}
     {%- set faults = ['first_positive <> last_positive or first_negative <> last_negative'] -%}

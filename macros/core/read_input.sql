@@ -10,7 +10,7 @@
 #}
 {% macro read_input(input, source, arguments, outcomes=true) -%}
     {%- set known = ['score', 'label', 'positive', 'direction', 'model', 'id', 'group_by', 'where', 'count', 'weight',
-        'positives', 'negatives', 'weighted', 'tp', 'fp', 'tn', 'fn', 'plan', 'problems_only', 'binary_label'] -%}
+        'positives', 'negatives', 'weighted', 'tp', 'fp', 'tn', 'fn', 'plan', 'problems_only', 'hints'] -%}
     {%- for name in arguments if name not in known -%}
         {%- do sqlroc.refuse("unknown argument '" ~ name ~ "'.") -%}
     {%- endfor -%}
@@ -21,6 +21,7 @@
         source=source | string, arguments=arguments, label=arguments.get('label'), positive=arguments.get('positive'),
         filters=[], row_values={}, row_checks=[], checks=[], guards=[], complete=[],
         cut=none, judged=none, decimals=none, keeps_width=false, names_classes=false, is_binary=false,
+        hints=arguments.get('hints') or [],
         rows_relation='sqlroc_rows', groups_relation='sqlroc_groups',
         beta=none, confidence=none, prevalence=none, costs=none) -%}
     {%- if arguments.get('where') -%}

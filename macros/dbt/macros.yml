@@ -16,6 +16,7 @@ macros:
   - {name: add_columns, config: {docs: {show: false}}}
   - {name: add_costs, config: {docs: {show: false}}}
   - {name: add_counts, config: {docs: {show: false}}}
+  - {name: add_hint_tests, config: {docs: {show: false}}}
   - {name: add_key, config: {docs: {show: false}}}
   - {name: add_match_check, config: {docs: {show: false}}}
   - {name: add_point_columns, config: {docs: {show: false}}}
@@ -458,6 +459,8 @@ macros:
       - {name: tn, description: "SQL for the true negatives."}
       - {name: fn, description: "SQL for the false negatives."}
   - {name: probability_bins, config: {docs: {show: false}}}
+  - {name: probability_key, config: {docs: {show: false}}}
+  - {name: probability_of_key, config: {docs: {show: false}}}
   - {name: probe_plan, config: {docs: {show: false}}}
   - {name: probe_query, config: {docs: {show: false}}}
   - {name: raise_if, config: {docs: {show: false}}}
@@ -670,6 +673,7 @@ macros:
   - {name: typed_amount, config: {docs: {show: false}}}
   - {name: uniform_bin, config: {docs: {show: false}}}
   - {name: unstable_source_message, config: {docs: {show: false}}}
+  - {name: untrue_hint, config: {docs: {show: false}}}
   - {name: value_at_least, config: {docs: {show: false}}}
   - {name: value_of, config: {docs: {show: false}}}
   - {name: wilson_bound, config: {docs: {show: false}}}

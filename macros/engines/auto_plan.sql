@@ -1,27 +1,28 @@
 {#
     DuckDB's choice between the group and sort plans, from the first 20,000 rows. Scores seen once
     and twice estimate how many distinct ones there are (Chao, 1984); past about 300,000, sorting
-    the rows beats hashing them. Of an integer label, Python also hears whether the planner knows it
-    to be always 0 or 1, and passes that on as `binary_label`.
+    the rows beats hashing them. Python also gets a column for each hint, true if it held. One query
+    does both, as the source may be a view that is slow to give its first row.
 #}
 {% macro probe_plan(source=none, integer_label=false) -%}
-{%- set input = {} -%}
+{%- set input, tests = {}, {} -%}
 {%- do sqlroc.read_input(input, source, kwargs) -%}
-{{ sqlroc.probe_query(input, integer_label) }}
+{%- do sqlroc.add_hint_tests(tests, input, integer_label) -%}
+{{ sqlroc.probe_query(input, tests) }}
 {%- endmacro %}
 
 
-{% macro probe_query(input, integer_label=false) -%}
+{% macro probe_query(input, tests={}) -%}
+{%- set held %}{% for hint in tests %}, bool_and({{ hint }}) as {{ hint }}{% endfor %}{% endset -%}
 select case
         when sum(seen) = 20000 and count_if(seen = 1) ** 2 > 600000 * (count_if(seen = 2) + 1) then 'sort'
         else 'group'
-    end as plan,
-    {{ 'bool_and(is_binary)' if integer_label else 'false' }} as binary_label
+    end as plan{{ held }}
     from (
-        select count(*) as seen{{ ', bool_and(is_binary) as is_binary' if integer_label }}
+        select count(*) as seen{{ held }}
         from (
             select hash({% for key in input.key_values %}{{ key }}, {% endfor %}{{ input.scores[0].value }}) as sqlroc_cell
-                {{- ', stats(' ~ input.label ~ ' between 0 and 1) = stats(true) as is_binary' if integer_label }}
+                {%- for hint, test in tests.items() %}, {{ test }} as {{ hint }}{% endfor %}
             from {{ input.source }}
             {%- if input.filters %}
             where {{ input.filters | join(' and ') }}

@@ -16,16 +16,23 @@
 {%- set whole = detail == 'all' -%}
 {%- set opening = '' if keys else ' - 1' -%}
 {%- set kind = 'double' if detail == 'ranks' else 'bigint' -%}
+{%- set sort_key = sqlroc.probability_key(score.column) if 'probabilities' in input.hints and input.direction == 'higher'
+    else sqlroc.sort_key(score.column) if detail == 'ranks' else none -%}
+{%- set decoded = sort_key and detail != 'ranks' -%}
 /* Sort once; the windows after it add the rows up in that order. */
-{{ name }}_sorted {{ sqlroc.streamed() }} (
-    select {{ lead }}{{ sqlroc.sort_key(score.column) if detail == 'ranks' else score.column }} as score, -outcome as side
+{{ name }}_{{ 'keyed' if decoded else 'sorted' }} {{ sqlroc.streamed() }} (
+    select {{ lead }}{{ sort_key or score.column }} as score, -outcome as side
         {%- for suffix in summed %}, positives{{ suffix }} + negatives{{ suffix }} as amount{{ suffix }}{% endfor %}
     from {{ input.rows_relation }}
     union all
     select {{ lead }}null, cast(-2 as tinyint){{ ', 0' * summed | length }}
     from {{ input.groups_relation }}
-    order by {% for key in keys %}{{ sqlroc.sorted_by(key) }}, {% endfor %}score {{ 'desc ' if detail != 'ranks' }}nulls first, side
+    order by {% for group in keys %}{{ sqlroc.sorted_by(group) }}, {% endfor %}score {{ 'desc ' if not sort_key }}nulls first, side
 ),
+{%- if decoded %}
+
+{{ name }}_sorted {{ sqlroc.streamed() }} (select * replace ({{ sqlroc.probability_of_key('score') }} as score) from {{ name }}_keyed),
+{%- endif %}
 {{- sqlroc.buffer(input, name ~ '_sorted') }}
 {%- if not whole %}
 

@@ -1,6 +1,7 @@
 """Renders macros for one open source and runs them."""
 
 from collections.abc import Callable, Mapping
+from itertools import compress
 from typing import Any, TypeVar
 
 from sqlroc.arguments import INPUT_ARGUMENTS
@@ -30,7 +31,7 @@ class Runner:
         groups = self._translated.get("group_by", [])
         self.group_names = [group.name for group in (groups if isinstance(groups, list) else [groups])]
         self._plan: str | None = None
-        self._binary_label = False
+        self._hints: list[str] = []
 
     def sql(self, macro: str, own: Mapping[str, Any], **settings: Any) -> str:
         """`own` may also replace input arguments. `settings` go to the macro untranslated."""
@@ -48,18 +49,21 @@ class Runner:
         sql = self.sql(macro, own, **settings)
         if is_fragile:
             self._raise_first_problem(macro, own, settings)
-        elif self._binary_label:
-            # This SQL fails once the table gains another label, so it runs only where it can be tried again.
-            sql = self.sql(macro, own, **settings, binary_label=True)
+        elif self._hints:
+            # An untrue hint fails the query, so hints are given only where it can be tried again.
+            sql = self.sql(macro, own, **settings, hints=self._hints)
         try:
             return fetch(sql)
         except DataError as error:
+            if self._hints and "a hint was untrue" in str(error):
+                self._hints = []
+                return self.run(fetch, macro, own, **settings)
             unstable = macros_for(self.engine.dialect).unstable_source_message().removeprefix("sqlroc: ")
             if unstable[:40] not in str(error):
                 # Each engine wraps or cuts a guard's message in its own way. As a value it comes whole.
                 self._raise_first_problem(macro, own, settings)
-            elif self._chooses_plan() and (self._plan != "group" or self._binary_label):
-                self._plan, self._binary_label = "group", False
+            elif self._plan != "group" and self.inputs.get("plan", "auto") == "auto":
+                self._plan = "group"
                 return fetch(self.sql(macro, own, **settings | {"plan": "group"}))
             raise
 
@@ -82,7 +86,6 @@ class Runner:
         if self._plan is None:
             inputs = {name: value for name, value in arguments.items() if name in INPUT_ARGUMENTS}
             inputs["integer_label"] = self.source.holds_integers(arguments["label"])
-            [(self._plan, self._binary_label)] = self.engine.fetch(
-                call_macro("probe_plan", table, inputs, "duckdb")
-            ).values
+            (_, *hints), [(self._plan, *held)] = self.engine.fetch(call_macro("probe_plan", table, inputs, "duckdb"))
+            self._hints = list(compress(hints, held))
         return self._plan

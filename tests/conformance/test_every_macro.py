@@ -225,16 +225,16 @@ def test_duckdb_picks_a_plan_without_python(macro, scenario):
     assert_rows(yardstick().fetch(sql), run(yardstick(), macro, scenario, "group"))
 
 
-@pytest.mark.parametrize("inputs", [{}, {"group_by": "copies", "direction": "lower"}, {"positive": 0}])
+@pytest.mark.parametrize("inputs", [{}, {"group_by": "copies", "direction": "lower"}, {"positive": 0}, {"weight": "w"}])
 @pytest.mark.parametrize("macro", [macro for macro, scenario in CALLS if scenario == "plain" and macro != "calibrate"])
-def test_labels_known_to_be_binary_change_no_result(macro, inputs):
+def test_true_hints_change_no_result(macro, inputs):
     table = yardstick().table(TYPES, [row for row in ROWS if row[3] is not None])
     if "direction" in inputs and ("calibration" in macro or macro == "decision_curve"):
         inputs = {"group_by": "copies"}
     for plan in ("group", "sort"):
         ev = yardstick().evaluate(table, score="p", label="y", plan=plan, **inputs)
         read = getattr(ev, macro)(**own_options(macro, "plain"))
-        trusted = read.runner.fetch(macro, read.arguments, binary_label=True)
+        trusted = read.runner.fetch(macro, read.arguments, hints=["binary_label", "probabilities"])
         assert_rows([dict(zip(trusted.columns, row, strict=True)) for row in trusted.values], read.rows())
 
 

@@ -3,6 +3,7 @@
 import math
 
 import duckdb
+import pandas
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -210,6 +211,27 @@ def test_the_sort_key_holds_the_ends_of_each_type(kind, low, high):
     values = f"('{high}', 1), ('{high}', 1), ('{high}', 0), ('{low}', 0)"
     rows = sqlroc.expr(f"select cast(s as {kind}) as s, y from (values {values}) t(s, y)")
     assert duckdb.sql(sqlroc.render("roc_auc", rows, score="s", label="y", plan="sort")).fetchall() == [(2, 2, 0, 0.75)]
+
+
+BAND_EDGES = [
+    value
+    for power in range(0, -65, -8)
+    for value in (math.nextafter(2.0**power, 0), 2.0**power, math.nextafter(2.0**power, 1))
+    if value >= 2.0**-64
+]
+
+
+@pytest.mark.parametrize("stray", [None, 2.0**-70, 5e-324, -0.25, 1.5, 1e300])
+def test_probabilities_stay_exact_whatever_follows_the_rows_probed(stray):
+    scores = [(number + 1) / 30_001 for number in range(30_000)] + [*BAND_EDGES, 0.0, -0.0, stray or 0.5]
+    frame = pandas.DataFrame({"s": scores, "y": [number % 3 % 2 for number in range(len(scores))]})
+    fpr, tpr, thresholds = metrics.roc_curve(frame["y"], frame["s"], drop_intermediate=False)
+    curve = sqlroc.evaluate_table(frame, score="s", label="y").roc_curve().to_pandas()
+    assert list(curve["threshold"][1:]) == list(thresholds[1:])
+    assert (list(curve["fpr"]), list(curve["sensitivity"])) == (list(fpr), list(tpr))
+    ev = sqlroc.evaluate_table(frame, score="s", label="y")
+    assert ev.auc == pytest.approx(metrics.auc(fpr, tpr), abs=1e-13)
+    assert ev.roc_auc().runner._hints == ([] if stray else ["probabilities"])
 
 
 def test_equal_weights_do_not_drift():
