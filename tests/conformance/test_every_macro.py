@@ -238,6 +238,15 @@ def test_true_hints_change_no_result(macro, inputs):
         assert_rows([dict(zip(trusted.columns, row, strict=True)) for row in trusted.values], read.rows())
 
 
+def test_hints_change_no_multiclass_auc():
+    classes = {"cat": "p", "dog": "q", "fox": sqlroc.expr("p * q")}
+    read = (
+        yardstick().evaluate(stored(yardstick(), "rows"), score=classes, label="animal", plan="sort").multiclass_auc()
+    )
+    trusted = read.runner.fetch("multiclass_auc", read.arguments, hints=["probabilities"])
+    assert_rows([dict(zip(trusted.columns, row, strict=True)) for row in trusted.values], read.rows())
+
+
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_every_rendering_parses_as_one_select(dialect):
     everything = [
