@@ -123,9 +123,21 @@
     {%- if not input.listed or input.cut is not none or target.type in ('bigquery', 'mysql', 'snowflake', 'sqlite') -%} {{ value }}
     {%- elif target.type in ('postgres', 'redshift') -%} ({{ value }} + 0)
     {%- elif target.type == 'duckdb' -%}
-        struct_extract(struct_pack(wide := cast({{ value }} as double), same := {{ value }}), if(typeof({{ value }}) = 'FLOAT', 'wide', 'same'))
+        {{ sqlroc.by_type(value, {'FLOAT': sqlroc.as_double(value)}, value) }}
     {%- else -%} {{ sqlroc.as_double(value) }}
     {%- endif -%}
+{%- endmacro %}
+
+
+{# On DuckDB, the choice whose pattern matches the type of `typed`. A struct's field is picked when the query is bound, so it keeps its own type. #}
+{% macro by_type(typed, choices, otherwise) -%}
+    {%- set type_is = 'typeof(' ~ typed ~ ') similar to' -%}
+    struct_extract(struct_pack(
+        {%- for pattern, value in choices.items() %}
+        type_{{ loop.index }} := case when {{ type_is }} '{{ pattern }}' then {{ value }} end,
+        {%- endfor %}
+        other := {{ otherwise }}
+    ), case {% for pattern in choices %}when {{ type_is }} '{{ pattern }}' then 'type_{{ loop.index }}' {% endfor %}else 'other' end)
 {%- endmacro %}
 
 

@@ -13,15 +13,3 @@
     {%- do keys.update({exact: '-' ~ sqlroc.by_type(score, {exact: score}, '0')}) -%}
     {{ sqlroc.by_type(score, keys, '~' ~ sqlroc.by_type(score, {'[A-Z]*INT(EGER)?': score}, 'try_cast(' ~ score ~ ' as tinyint)')) }}
 {%- endmacro %}
-
-
-{# The choice whose pattern matches the type of `typed`. A struct's field is picked when the query is bound, so it keeps its own type. #}
-{% macro by_type(typed, choices, otherwise) -%}
-    {%- set type_is = 'typeof(' ~ typed ~ ') similar to' -%}
-    struct_extract(struct_pack(
-        {%- for pattern, value in choices.items() %}
-        type_{{ loop.index }} := case when {{ type_is }} '{{ pattern }}' then {{ value }} end,
-        {%- endfor %}
-        other := {{ otherwise }}
-    ), case {% for pattern in choices %}when {{ type_is }} '{{ pattern }}' then 'type_{{ loop.index }}' {% endfor %}else 'other' end)
-{%- endmacro %}

@@ -35,23 +35,26 @@ class Runner:
 
     def sql(self, macro: str, own: Mapping[str, Any], **settings: Any) -> str:
         """`own` may also replace input arguments. `settings` go to the macro untranslated."""
+        return self._rendered(macro, own, settings, with_hints=False)
+
+    def _rendered(self, macro: str, own: Mapping[str, Any], settings: Mapping[str, Any], with_hints: bool) -> str:
         arguments = self._translated | self._translator.arguments(own)
         table = self.source.table(macro, arguments)
         if self._chooses_plan() and "plan" not in settings:
-            settings["plan"] = self._probed_plan(table, arguments)
-        return call_macro(macro, table, arguments | settings, self.engine.dialect)
+            arguments["plan"] = self._probed_plan(table, arguments)
+        if with_hints and self._hints:
+            arguments["hints"] = self._hints
+        return call_macro(macro, table, {**arguments, **settings}, self.engine.dialect)
 
     def fetch(self, macro: str, own: Mapping[str, Any], **settings: Any) -> Rows:
         return self.run(self.engine.fetch, macro, own, **settings)
 
     def run(self, fetch: Callable[[str], T], macro: str, own: Mapping[str, Any], **settings: Any) -> T:
         is_fragile = self.engine.failure_aborts_transaction()
-        sql = self.sql(macro, own, **settings)
+        # An untrue hint fails the query, so hints are given only where it can be tried again.
+        sql = self._rendered(macro, own, settings, with_hints=not is_fragile)
         if is_fragile:
             self._raise_first_problem(macro, own, settings)
-        elif self._hints:
-            # An untrue hint fails the query, so hints are given only where it can be tried again.
-            sql = self.sql(macro, own, **settings, hints=self._hints)
         try:
             return fetch(sql)
         except DataError as error:

@@ -225,6 +225,11 @@ def test_duckdb_picks_a_plan_without_python(macro, scenario):
     assert_rows(yardstick().fetch(sql), run(yardstick(), macro, scenario, "group"))
 
 
+def assert_same_with_hints(result, hints):
+    hinted = result.runner.fetch(result.macro, result.arguments, hints=hints)
+    assert_rows([dict(zip(hinted.columns, row, strict=True)) for row in hinted.values], result.rows())
+
+
 @pytest.mark.parametrize("inputs", [{}, {"group_by": "copies", "direction": "lower"}, {"positive": 0}, {"weight": "w"}])
 @pytest.mark.parametrize("macro", [macro for macro, scenario in CALLS if scenario == "plain" and macro != "calibrate"])
 def test_true_hints_change_no_result(macro, inputs):
@@ -233,18 +238,13 @@ def test_true_hints_change_no_result(macro, inputs):
         inputs = {"group_by": "copies"}
     for plan in ("group", "sort"):
         ev = yardstick().evaluate(table, score="p", label="y", plan=plan, **inputs)
-        read = getattr(ev, macro)(**own_options(macro, "plain"))
-        trusted = read.runner.fetch(macro, read.arguments, hints=["binary_label", "probabilities"])
-        assert_rows([dict(zip(trusted.columns, row, strict=True)) for row in trusted.values], read.rows())
+        assert_same_with_hints(getattr(ev, macro)(**own_options(macro, "plain")), ["binary_label", "probabilities"])
 
 
 def test_hints_change_no_multiclass_auc():
     classes = {"cat": "p", "dog": "q", "fox": sqlroc.expr("p * q")}
-    read = (
-        yardstick().evaluate(stored(yardstick(), "rows"), score=classes, label="animal", plan="sort").multiclass_auc()
-    )
-    trusted = read.runner.fetch("multiclass_auc", read.arguments, hints=["probabilities"])
-    assert_rows([dict(zip(trusted.columns, row, strict=True)) for row in trusted.values], read.rows())
+    ev = yardstick().evaluate(stored(yardstick(), "rows"), score=classes, label="animal", plan="sort")
+    assert_same_with_hints(ev.multiclass_auc(), ["probabilities"])
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
