@@ -13,11 +13,11 @@ from pathlib import Path
 import pytest
 
 import sqlroc
-from sqlroc.arguments import ARGUMENTS, INPUT_ARGUMENTS
+from sqlroc.catalog.arguments import ARGUMENTS, INPUT_ARGUMENTS
+from sqlroc.catalog.library import macro_files, own_arguments, public_macros
 from sqlroc.cli.commands import macro_command
 from sqlroc.installers.defaults import declared_defaults
-from sqlroc.library import macro_files, own_arguments, public_macros
-from sqlroc.rendering import rate_macros
+from sqlroc.rendering.render import rate_macros
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -1,11 +1,11 @@
 """Classifier and diagnostic-test evaluation in SQL, where the data lives."""
 
+from sqlroc.api.evaluate import evaluate_table
+from sqlroc.api.evaluation import Evaluation
+from sqlroc.api.result import Result
 from sqlroc.errors import ArgumentError, DataError, EngineError, SqlrocError
-from sqlroc.evaluate import evaluate_table
-from sqlroc.evaluation import Evaluation
 from sqlroc.markers import expr, token
-from sqlroc.rendering import render
-from sqlroc.result import Result
+from sqlroc.rendering.render import render
 
 __all__ = [
     "ArgumentError",

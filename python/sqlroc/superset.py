@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from sqlroc.dialects import dialect_named, quote_unseen_name
 from sqlroc.errors import ArgumentError
-from sqlroc.inline import literal
 from sqlroc.markers import Expr
-from sqlroc.rendering import render
+from sqlroc.rendering.dialects import dialect_named, quote_unseen_name
+from sqlroc.rendering.inline import literal
+from sqlroc.rendering.render import render
 
 # How Superset's filters spell the values that they cannot show.
 _FILTER_WORDS = {"<NULL>": None, "<empty string>": ""}

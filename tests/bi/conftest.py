@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from sqlroc.inline import inline_table
+from sqlroc.rendering.inline import inline_table
 
 REGIONS = ["north", "south", None, "x' or '1' = '1", "x\\' or 1 = 1 --", '{{ 7 * 7 }} 100% :a; "b"\\']
 

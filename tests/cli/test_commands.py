@@ -6,7 +6,7 @@ import re
 import duckdb
 import pytest
 
-from sqlroc.library import public_macros
+from sqlroc.catalog.library import public_macros
 from support.cases import CASES, as_csv, pairs_auc
 
 USUAL = "--score score --label label"

@@ -12,9 +12,9 @@ import pytest
 import sqlglot
 
 import sqlroc
-from sqlroc.dialects import DIALECTS
-from sqlroc.inline import inline_table
-from sqlroc.library import own_arguments, public_macros
+from sqlroc.catalog.library import own_arguments, public_macros
+from sqlroc.rendering.dialects import DIALECTS
+from sqlroc.rendering.inline import inline_table
 from support.compare import assert_rows
 from support.warehouse import ALL, Warehouse
 
@@ -223,28 +223,6 @@ def test_duckdb_picks_a_plan_without_python(macro, scenario):
         return
     sql = rendered(macro, scenario, "duckdb", inline_table(*TABLES[SCENARIOS[scenario][0]], "duckdb"))
     assert_rows(yardstick().fetch(sql), run(yardstick(), macro, scenario, "group"))
-
-
-def assert_same_with_hints(result, hints):
-    hinted = result.runner.fetch(result.macro, result.arguments, hints=hints)
-    assert_rows([dict(zip(hinted.columns, row, strict=True)) for row in hinted.values], result.rows())
-
-
-@pytest.mark.parametrize("inputs", [{}, {"group_by": "copies", "direction": "lower"}, {"positive": 0}, {"weight": "w"}])
-@pytest.mark.parametrize("macro", [macro for macro, scenario in CALLS if scenario == "plain" and macro != "calibrate"])
-def test_true_hints_change_no_result(macro, inputs):
-    table = yardstick().table(TYPES, [row for row in ROWS if row[3] is not None])
-    if "direction" in inputs and ("calibration" in macro or macro == "decision_curve"):
-        inputs = {"group_by": "copies"}
-    for plan in ("group", "sort"):
-        ev = yardstick().evaluate(table, score="p", label="y", plan=plan, **inputs)
-        assert_same_with_hints(getattr(ev, macro)(**own_options(macro, "plain")), ["binary_label", "probabilities"])
-
-
-def test_hints_change_no_multiclass_auc():
-    classes = {"cat": "p", "dog": "q", "fox": sqlroc.expr("p * q")}
-    ev = yardstick().evaluate(stored(yardstick(), "rows"), score=classes, label="animal", plan="sort")
-    assert_same_with_hints(ev.multiclass_auc(), ["probabilities"])
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from sqlroc.checks import all_checks
+from sqlroc.api.checks import all_checks
 from sqlroc.engines.connect import engine_for
 
 

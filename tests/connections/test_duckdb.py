@@ -83,16 +83,3 @@ def test_a_label_added_between_two_calls_is_noticed(label, begin):
         with pytest.raises(sqlroc.DataError, match="holds values that include 0, 2, 1"):
             ev.summary().rows()
     assert connection.sql("select count(*) from scored").fetchall() == [(5,)]
-
-
-@pytest.mark.parametrize(
-    ("label", "is_summed"),
-    [("y", True), ("y::utinyint", True), ("2 * y - 1", False), ("nullif(y, 0)", False), ("y::double", False)],
-)
-def test_only_integers_known_to_be_binary_are_summed(label, is_summed, tmp_path):
-    connection = duckdb.connect()
-    connection.execute(f"create table scored as select s, {label} as y from {ROWS}")
-    ev = evaluate_table("scored", connection=connection, score="s", label="y")
-    connection.execute(f"set enable_profiling = 'json'; set profiling_output = '{tmp_path}/last.json'")
-    ev.roc_auc().rows()
-    assert ("sum(sqlroc_label)" in (tmp_path / "last.json").read_text()) == is_summed

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sqlroc import ArgumentError, DataError, evaluate_table, expr, render
-from sqlroc.dialects import DIALECTS, quote_name
+from sqlroc.rendering.dialects import DIALECTS, quote_name
 from support.cases import CASES, counts_from, counts_of, pairs_auc
 
 on_three_engines = pytest.mark.engines("duckdb", "sqlite", "postgres")

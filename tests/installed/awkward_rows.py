@@ -2,7 +2,7 @@
 
 import random
 
-from sqlroc.inline import inline_table
+from sqlroc.rendering.inline import inline_table
 
 
 def scored_row(case, draw):

@@ -2,7 +2,7 @@
 
 import json
 
-from sqlroc.arguments import ARGUMENTS, Kind
+from sqlroc.catalog.arguments import ARGUMENTS, Kind
 from sqlroc.installers.variants import COMPARISONS
 
 

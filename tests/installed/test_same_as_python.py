@@ -6,9 +6,9 @@ from itertools import cycle
 import pytest
 
 import sqlroc
-from sqlroc.arguments import INPUT_ARGUMENTS
-from sqlroc.library import own_arguments, public_macros
-from sqlroc.rendering import rate_macros
+from sqlroc.catalog.arguments import INPUT_ARGUMENTS
+from sqlroc.catalog.library import own_arguments, public_macros
+from sqlroc.rendering.render import rate_macros
 
 RISK, TIER = "it's `risk`", 'the "Tier"'
 COSTS = {"cost_fn": 5, "cost_fp": 0.5}

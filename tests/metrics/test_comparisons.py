@@ -9,7 +9,7 @@ from statsmodels.stats.multitest import multipletests
 
 import sqlroc
 from sqlroc import evaluate_table
-from sqlroc.library import macros_for
+from sqlroc.catalog.library import macros_for
 from support import definitions, samples
 from support.compare import assert_rows, only
 

@@ -231,7 +231,6 @@ def test_probabilities_stay_exact_whatever_follows_the_rows_probed(stray):
     assert (list(curve["fpr"]), list(curve["sensitivity"])) == (list(fpr), list(tpr))
     ev = sqlroc.evaluate_table(frame, score="s", label="y")
     assert ev.auc == pytest.approx(metrics.auc(fpr, tpr), abs=1e-13)
-    assert ev.roc_auc().runner._hints == ([] if stray else ["probabilities"])
 
 
 def test_equal_weights_do_not_drift():

@@ -9,7 +9,7 @@ import duckdb
 
 import sqlroc
 from sqlroc.engines.connect import engine_for
-from sqlroc.inline import inline_table
+from sqlroc.rendering.inline import inline_table
 from support import servers
 
 EMBEDDED = ["duckdb", "sqlite"]

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from sqlroc.checks import all_checks
+from sqlroc.api.checks import all_checks
 from sqlroc.cli.commands import DB_OPTION, SQL_OPTIONS
-from sqlroc.dialects import dialect_named
 from sqlroc.engines.connect import engine_for
 from sqlroc.engines.duck import private_duckdb
+from sqlroc.rendering.dialects import dialect_named
 
 
 def check_command() -> click.Command:

@@ -11,20 +11,20 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from sqlroc.arguments import COSTS, INPUT_ARGUMENTS
+from sqlroc.api.evaluate import evaluate_table
+from sqlroc.api.evaluation import Evaluation
+from sqlroc.api.result import Result
+from sqlroc.catalog.arguments import COSTS, INPUT_ARGUMENTS
+from sqlroc.catalog.library import description, own_arguments
 from sqlroc.cli.options import argument_options, read_arguments
 from sqlroc.cli.output import FORMATS, format_for, printing, write_result
 from sqlroc.cli.progress import ProgressBar
-from sqlroc.dialects import DIALECTS, dialect_named
 from sqlroc.engines.connect import engine_for
 from sqlroc.errors import ArgumentError
-from sqlroc.evaluate import evaluate_table
-from sqlroc.evaluation import Evaluation
-from sqlroc.library import description, own_arguments
-from sqlroc.presentation.formatting import printable
-from sqlroc.rendering import render
-from sqlroc.result import Result
-from sqlroc.saving import check_destination, replacing
+from sqlroc.present.formatting import printable
+from sqlroc.present.saving import check_destination, replacing
+from sqlroc.rendering.dialects import DIALECTS, dialect_named
+from sqlroc.rendering.render import render
 from sqlroc.sources.opening import FILE_OPTIONS
 from sqlroc.sources.paths import file_as_sql, is_file
 

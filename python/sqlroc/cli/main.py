@@ -7,11 +7,11 @@ import sys
 
 import click
 
+from sqlroc.catalog.library import description, public_macros
 from sqlroc.cli.check import check_command
 from sqlroc.cli.commands import macro_command, report_command
 from sqlroc.errors import SqlrocError, suggestion
-from sqlroc.library import description, public_macros
-from sqlroc.presentation.formatting import printable
+from sqlroc.present.formatting import printable
 from sqlroc.sources.paths import is_file
 
 _EXAMPLES = """\b

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from sqlroc.arguments import ARGUMENTS, Kind
+from sqlroc.catalog.arguments import ARGUMENTS, Kind
 from sqlroc.errors import ArgumentError
 from sqlroc.markers import expr, token
 

@@ -15,12 +15,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlroc.dialects import quote_name
+from sqlroc.api.result import Result
 from sqlroc.engines.duck import DuckDB
 from sqlroc.errors import ArgumentError
-from sqlroc.formulas import escaped, escaped_in_sql
-from sqlroc.presentation.formatting import printable
-from sqlroc.result import Result
+from sqlroc.present.formatting import printable
+from sqlroc.rendering.dialects import quote_name
+from sqlroc.sources.spreadsheet_formulas import escaped, escaped_in_sql
 
 FORMATS = ("table", "csv", "json")
 _BY_SUFFIX = {".txt": "table", ".csv": "csv", ".json": "json"}
@@ -60,7 +60,7 @@ def write_result(result: Result, style: str, path: Path, every_row: bool) -> Non
     columns, rows = result.table
     with path.open("w", encoding="utf-8", newline="") as file:
         if style == "table":
-            from sqlroc.presentation.tables import MOST_ROWS, result_as_text
+            from sqlroc.present.tables import MOST_ROWS, result_as_text
 
             print(result_as_text(result, len(rows) if every_row else MOST_ROWS), file=file)
         elif style == "csv":

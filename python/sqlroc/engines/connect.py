@@ -8,12 +8,12 @@ from urllib.parse import quote, quote_plus
 
 import duckdb
 
-from sqlroc.dialects import dialect_named
 from sqlroc.engines.base import Engine, engine_error
 from sqlroc.engines.dbapi import DBAPI, SQLAlchemyEngine
 from sqlroc.engines.duck import DuckDB, open_duckdb_file
 from sqlroc.engines.spark import Spark
 from sqlroc.errors import ArgumentError, EngineError
+from sqlroc.rendering.dialects import dialect_named
 
 _DRIVERS = {
     "MySQLdb": "mysql",

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from typing import Any
 
 from sqlroc.engines.base import Engine, Rows
-from sqlroc.interrupts import stopping
+from sqlroc.engines.interrupts import stopping
 
 _POSTGRES_IDLE = 0
 _POSTGRES_TEXT_TYPES = (25, 1042, 1043)

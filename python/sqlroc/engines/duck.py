@@ -16,7 +16,7 @@ from typing import Any
 import duckdb
 
 from sqlroc.engines.base import Engine, Rows
-from sqlroc.interrupts import stopping
+from sqlroc.engines.interrupts import stopping
 
 # DuckDB's own batches of a million rows are grown by copying.
 _BATCH_ROWS = 32_768

@@ -2,9 +2,9 @@
 
 import json
 
-from sqlroc.arguments import ARGUMENTS, INPUT_ARGUMENTS
-from sqlroc.library import description, macro_files, macros_for, public_macros
-from sqlroc.rendering import rate_macros
+from sqlroc.catalog.arguments import ARGUMENTS, INPUT_ARGUMENTS
+from sqlroc.catalog.library import description, macro_files, macros_for, public_macros
+from sqlroc.rendering.render import rate_macros
 
 _TEST = "test_metric_at_least"
 _HELP = {name: argument.help for name, argument in ARGUMENTS.items()} | {

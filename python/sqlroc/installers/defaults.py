@@ -6,7 +6,7 @@ from typing import Any
 import jinja2
 from jinja2 import nodes
 
-from sqlroc.library import macro_files
+from sqlroc.catalog.library import macro_files
 
 
 @cache

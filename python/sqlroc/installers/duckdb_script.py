@@ -3,12 +3,12 @@
 from importlib.resources import files
 from itertools import groupby
 
+from sqlroc.catalog.library import description, macro_files
 from sqlroc.installers.dispatch import literal, query_text
 from sqlroc.installers.packing import Packed, piece_numbers
 from sqlroc.installers.rates import rates
 from sqlroc.installers.templates import Templates, all_templates
 from sqlroc.installers.variants import default_of
-from sqlroc.library import description, macro_files
 
 
 def script() -> str:

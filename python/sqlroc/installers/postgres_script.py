@@ -3,13 +3,13 @@
 from importlib.resources import files
 from typing import NamedTuple
 
-from sqlroc.arguments import ARGUMENTS, Kind
+from sqlroc.catalog.arguments import ARGUMENTS, Kind
+from sqlroc.catalog.library import description
 from sqlroc.installers.dispatch import literal, query_text
 from sqlroc.installers.packing import Packed, piece_numbers
 from sqlroc.installers.rates import rates
 from sqlroc.installers.templates import Templates, all_templates, column_type
 from sqlroc.installers.variants import COMPARISONS, default_of
-from sqlroc.library import description
 
 _TYPES = {
     Kind.COLUMNS: "text[]",

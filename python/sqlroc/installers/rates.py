@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from sqlroc.library import macros_for, own_arguments
-from sqlroc.rendering import rate_macros
+from sqlroc.catalog.library import macros_for, own_arguments
+from sqlroc.rendering.render import rate_macros
 
 _COUNTS = ["tp", "fp", "tn", "fn"]
 

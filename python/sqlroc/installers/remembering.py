@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from sqlroc.catalog.library import Macros, macro_files
 from sqlroc.installers.placeholders import Marked
-from sqlroc.library import Macros, macro_files
 
 
 def remembering_macros(dialect: str) -> Macros:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from sqlroc.catalog.library import data_folder
 from sqlroc.installers import dbt_docs, duckdb_script, postgres_script
-from sqlroc.library import data_folder
 
 
 def script_path(dialect: str) -> Path:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
+from sqlroc.catalog.library import macro_files, own_arguments, public_macros
 from sqlroc.errors import ArgumentError
 from sqlroc.installers.remembering import remembering_macros
 from sqlroc.installers.variants import COMPARISONS, Signature, signature
-from sqlroc.library import macro_files, own_arguments, public_macros
 
 _TEXT = {
     "model",

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from sqlroc.arguments import ARGUMENTS, COSTS, Kind
+from sqlroc.catalog.arguments import ARGUMENTS, COSTS, Kind
+from sqlroc.catalog.library import own_arguments
 from sqlroc.installers.defaults import declared_defaults
 from sqlroc.installers.placeholders import Marked, column, number, optional_number, text
-from sqlroc.library import own_arguments
 
 # The macros that take several scores, and the longest list for which each is rendered.
 COMPARISONS = {"compare_models": 8, "leaderboard": 3, "roc_crossings": 3}

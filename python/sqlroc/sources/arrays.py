@@ -4,9 +4,9 @@ import sys
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
-from sqlroc.dialects import quote_name
 from sqlroc.engines.duck import DuckDB
 from sqlroc.errors import ArgumentError, DataError
+from sqlroc.rendering.dialects import quote_name
 from sqlroc.sources.lists import store_lists
 
 # From here on, text is worth encoding as categories.

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sqlroc.dialects import quote_name
 from sqlroc.engines.base import Engine
 from sqlroc.errors import ArgumentError, DataError, suggestion
-from sqlroc.translation import Column
+from sqlroc.rendering.dialects import quote_name
+from sqlroc.rendering.translation import Column
 
 _INTEGER_TYPE = re.compile("U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?")
 _NUMBER_TYPE = re.compile(rf'{_INTEGER_TYPE.pattern}|FLOAT|DOUBLE|DECIMAL\(.*\)|"?NULL"?|')
@@ -37,10 +37,6 @@ class Source:
         if numeric:
             sql = as_number(sql, self.types[found], f"{argument} {found}")
         return Column.of(sql, found if argument != "score" else name, dialect)
-
-    def holds_integers(self, value: Column) -> bool:
-        """False for an expression, whose type is not known."""
-        return value == value.alias and bool(_INTEGER_TYPE.fullmatch(self.types.get(value.name, "")))
 
     def notice(self, expression: str) -> None:
         pass

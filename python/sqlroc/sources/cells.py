@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlroc.dialects import duckdb_text
 from sqlroc.engines.duck import DuckDB
+from sqlroc.rendering.dialects import duckdb_text
 
 TEXT_TABLE = "sqlroc_text"
 _FEW = 12

@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlroc.dialects import duckdb_text
 from sqlroc.errors import DataError
+from sqlroc.rendering.dialects import duckdb_text
 from sqlroc.sources.base import loosely
 from sqlroc.sources.text_file import HEAD_BYTES, FileOptions, TextFile
 from sqlroc.sources.unpacking import Scratch, explaining_failure, path_as_sql

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlroc.dialects import duckdb_text
+from sqlroc.catalog.library import macros_for
 from sqlroc.engines.duck import DuckDB
 from sqlroc.errors import DataError
-from sqlroc.library import macros_for
+from sqlroc.rendering.dialects import duckdb_text
+from sqlroc.rendering.translation import Column
 from sqlroc.sources.uses import items_of
-from sqlroc.translation import Column
 
 _NEED_VALUES = ("calibrate", "calibration_curve", "calibration_summary", "decision_curve", "fit_isotonic", "fit_platt")
 

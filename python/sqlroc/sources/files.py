@@ -7,9 +7,9 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from sqlroc.dialects import duckdb_text
 from sqlroc.engines.duck import DuckDB, private_duckdb
 from sqlroc.errors import ArgumentError, DataError, EngineError
+from sqlroc.rendering.dialects import duckdb_text
 from sqlroc.sources.base import Source
 from sqlroc.sources.delimited import DelimitedFile
 from sqlroc.sources.json_file import JSONFile

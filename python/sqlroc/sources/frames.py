@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from sqlroc.arguments import ARGUMENTS, Kind
-from sqlroc.dialects import quote_name
+from sqlroc.catalog.arguments import ARGUMENTS, Kind
 from sqlroc.engines.duck import private_duckdb
 from sqlroc.errors import ArgumentError, DataError
 from sqlroc.markers import Expr, Token
+from sqlroc.rendering.dialects import quote_name
 from sqlroc.sources.arrays import as_array, expose, is_array, is_half, library_of
 from sqlroc.sources.base import Source, as_number
 from sqlroc.sources.on_demand import OnDemandSource, Uses

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sqlroc.dialects import duckdb_text
 from sqlroc.engines.duck import DuckDB
 from sqlroc.errors import DataError
+from sqlroc.rendering.dialects import duckdb_text
 from sqlroc.sources.text_file import FileOptions, TextFile
 from sqlroc.sources.unpacking import Scratch, explaining_failure, path_as_sql
 

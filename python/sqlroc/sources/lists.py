@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from sqlroc.dialects import quote_name
 from sqlroc.engines.duck import DuckDB
 from sqlroc.errors import DataError
+from sqlroc.rendering.dialects import quote_name
 
 _NONE = type(None)
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sqlroc.dialects import duckdb_text
 from sqlroc.errors import DataError
+from sqlroc.rendering.dialects import duckdb_text
 from sqlroc.sources.cells import TEXT_TABLE, Cells, Reading, matches, round_trips, shown
 
 _UNITS = ("", "%", "$", "€", "£")

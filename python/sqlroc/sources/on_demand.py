@@ -5,12 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlroc.dialects import quote_name
 from sqlroc.engines.duck import DuckDB
 from sqlroc.errors import ArgumentError
+from sqlroc.rendering.dialects import quote_name
+from sqlroc.rendering.translation import Column
 from sqlroc.sources.base import Source, loosely
 from sqlroc.sources.uses import Use, pieces_of_sql, use_of
-from sqlroc.translation import Column
 
 Uses = dict[int, frozenset[Use]]
 _WEIGHTED_COUNTS = ("positives_cases", "negatives_cases", "positives_squares", "negatives_squares")
@@ -67,7 +67,7 @@ class OnDemandSource(Source, ABC):
         return self.header.index(found)
 
     def places_in(self, expression: str) -> list[int]:
-        from sqlroc.user_sql import columns_in
+        from sqlroc.rendering.user_sql import columns_in
 
         mentions = columns_in(expression, "duckdb")
         if mentions.takes_all:

@@ -6,9 +6,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from sqlroc.dialects import duckdb_text
 from sqlroc.errors import ArgumentError, DataError, suggestion
-from sqlroc.translation import Table
+from sqlroc.rendering.dialects import duckdb_text
+from sqlroc.rendering.translation import Table
 
 STANDARD_INPUT = "-"
 _SUFFIX = re.compile(r"(?i)\.(csv|tsv|tab|psv|txt|dat|parquet|pq|json|jsonl|ndjson|xlsx|xlsm|xls)(\.(gz|bz2|xz))?$")

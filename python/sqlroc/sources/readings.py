@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from sqlroc.dialects import duckdb_text
 from sqlroc.errors import DataError
+from sqlroc.rendering.dialects import duckdb_text
 from sqlroc.sources.cells import MISSING_VALUES, MISSING_WORDS, Cells, Reading, matches, round_trips, shown, tidied
 from sqlroc.sources.number_cells import NotNumbers, read_numbers
 from sqlroc.sources.text_file import FileOptions

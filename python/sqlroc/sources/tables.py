@@ -4,14 +4,14 @@ from typing import Any
 
 import duckdb
 
-from sqlroc.dialects import quote_name, table_name_parts
+from sqlroc.catalog.library import macros_for
 from sqlroc.engines.base import Engine
 from sqlroc.engines.duck import DuckDB
 from sqlroc.errors import ArgumentError, DataError, EngineError
-from sqlroc.library import macros_for
+from sqlroc.rendering.dialects import quote_name, table_name_parts
+from sqlroc.rendering.translation import Translator, UnseenNames
 from sqlroc.sources.base import Source
 from sqlroc.sources.paths import is_file
-from sqlroc.translation import Translator, UnseenNames
 
 
 def open_table(source: Any, engine: Engine) -> Source:

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sqlroc.dialects import quote_name
 from sqlroc.engines.duck import DuckDB
 from sqlroc.errors import DataError, EngineError
-from sqlroc.formulas import unescaped, unescaped_in_sql
+from sqlroc.rendering.dialects import quote_name
 from sqlroc.sources.base import loosely
 from sqlroc.sources.cells import TEXT_TABLE, Cells, Reading, tidied
 from sqlroc.sources.detection_limits import Censored, check_limits
 from sqlroc.sources.on_demand import OnDemandSource, Uses
 from sqlroc.sources.readings import choose_reading
+from sqlroc.sources.spreadsheet_formulas import unescaped, unescaped_in_sql
 from sqlroc.sources.text_file import FileOptions, TextFile
 from sqlroc.sources.unpacking import explaining_failure
 from sqlroc.sources.uses import items_of, pieces_of_sql

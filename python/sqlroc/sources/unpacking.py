@@ -16,8 +16,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-from sqlroc.dialects import duckdb_text
 from sqlroc.errors import DataError
+from sqlroc.rendering.dialects import duckdb_text
 
 _COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 

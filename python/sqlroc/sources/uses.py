@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlroc.arguments import ARGUMENTS, Kind
-from sqlroc.translation import Column, Translator, UnseenNames
+from sqlroc.catalog.arguments import ARGUMENTS, Kind
+from sqlroc.rendering.translation import Column, Translator, UnseenNames
 
 
 class Use(enum.Enum):
@@ -53,6 +53,6 @@ class _Listener(UnseenNames):
         return super().column(name, argument, numeric)
 
     def notice(self, expression: str) -> None:
-        from sqlroc.user_sql import columns_in
+        from sqlroc.rendering.user_sql import columns_in
 
         self.names += columns_in(expression, "duckdb").names

@@ -1,0 +1,1 @@
+"""What macros exist, with their arguments, columns and help."""

@@ -1,0 +1,183 @@
+"""The drawings that both `plot()` and the HTML report use. Each takes its data, inline or by name.
+
+A point has: curve, order, threshold (text), at (its place on the score's axis), tp, fp, recall,
+fpr, precision, specificity and, given costs, cost. A marked point may also have a label.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlroc.present.charts.style import (
+    COLOURS,
+    DASHED,
+    INK,
+    MUTED,
+    Spec,
+    axis,
+    colour,
+    data,
+    diagonal,
+    layer,
+    line_style,
+    sequence,
+    share_axis,
+    tooltip,
+)
+from sqlroc.present.curves import Row
+
+Names = Sequence[str] | Spec
+_POINT_TIP = tooltip("curve", "threshold", tp=",", fp=",", recall=".1%", precision=".1%", specificity=".1%")
+_HAS_PLACE = {"filter": "isValid(datum.at)"}
+_RATES = ["recall", "precision", "specificity"]
+
+
+def roc(points: Spec, marked: Spec, crossings: Spec, names: Names, legend: str | None = None) -> Spec:
+    x, y = share_axis("fpr", "False positive rate (1 - specificity)"), share_axis("recall", "Recall (sensitivity)")
+    place = {"x": x, "y": y}
+    crossing: Spec = {
+        "shape": "cross",
+        "angle": 45,
+        "size": 90,
+        "fill": INK,
+        "stroke": "white",
+        "strokeWidth": 0.7,
+        "opacity": 1,
+    }
+    return {
+        "layer": [
+            diagonal(x, y),
+            layer(data([{"fpr": 0.7, "recall": 0.7}]), "text", place, text="chance", color=MUTED, dx=26, dy=6),
+            layer(points, "line", place | {"order": sequence()} | line_style(names, legend)),
+            _hover(points, place),
+            _dots(marked, place, line_style(names, legend)),
+            layer(crossings, "point", place | {"tooltip": tooltip("crossing")}, **crossing),
+        ]
+    }
+
+
+def precision_recall(points: Spec, marked: Spec, chance: Spec, names: Names, legend: str | None = None) -> Spec:
+    """Drawn in steps, whose area is the average precision: a straight line between points would flatter."""
+    place = {"x": share_axis("recall", "Recall (sensitivity)"), "y": share_axis("precision", "Precision")}
+    opening: list[Spec] = [
+        {
+            "window": [{"op": "lead", "field": "precision", "as": "next"}],
+            "groupby": ["curve"],
+            "sort": [{"field": "order"}],
+        },
+        {"calculate": "isValid(datum.precision) ? datum.precision : datum.next", "as": "precision"},
+    ]
+    level = {"y": place["y"]}
+    line = place | {"order": sequence()} | line_style(names, legend)
+    return {
+        "layer": [
+            layer(chance, "rule", level, **DASHED),
+            layer(chance, "text", level | {"text": {"field": "label"}}, color=MUTED, align="left", x=6, dy=-8),
+            layer(points, "line", line, opening, interpolate="step-before"),
+            _hover(points, place),
+            _dots(marked, place, line_style(names, legend)),
+        ]
+    }
+
+
+def rates(points: Spec, marked: Spec, threshold: str) -> Spec:
+    x = axis("at", threshold, zero=False, nice=False)
+    folded: list[Spec] = [_HAS_PLACE, {"fold": _RATES}]
+    place = {"x": x, "y": share_axis("value", "Rate")}
+    by_rate = colour(_RATES, field="key")
+    by_rate["legend"]["symbolType"] = "stroke"
+    return {
+        "layer": [
+            layer(marked, "rule", {"x": x}, [_HAS_PLACE], color=INK),
+            layer(points, "line", place | {"color": by_rate}, folded),
+            _hover(points, place, folded),
+            layer(marked, "circle", place | {"color": by_rate}, folded, size=70, opacity=1, stroke="white"),
+        ]
+    }
+
+
+def cost(points: Spec, marked: Spec, names: Names, threshold: str, top: Any, legend: str | None = None) -> Spec:
+    """`top` cuts off the axis where one end costs so much that the minimum would not show."""
+    y = axis("cost", "Total cost", **({} if top is None else {"domainMax": top, "nice": False}))
+    place = {"x": axis("at", threshold, zero=False, nice=False), "y": y}
+    style = line_style(names, legend)
+    style = style if legend else {channel: look | {"legend": None} for channel, look in style.items()}
+    tip = {"tooltip": tooltip("curve", "threshold", cost=",")}
+    return {
+        "layer": [
+            layer(points, "line", place | style, [_HAS_PLACE], clip=True),
+            layer(points, "circle", place | tip, opacity=0, clip=True, aria=False),
+            _dots(marked, place | tip, style),
+        ]
+    }
+
+
+def distribution(bins: Spec, marked: Spec, score: str) -> Spec:
+    x = axis("at", score, zero=False, nice=False)
+    bars = {
+        "x": x,
+        "x2": {"field": "to"},
+        "y": axis("share", None) | {"axis": {"title": "Share of the class", "format": "~%"}},
+        "y2": {"datum": 0},
+        "color": colour(["negatives", "positives"], field="class"),
+        "tooltip": tooltip("class", at="~g", to="~g", cases=",", share=".1%"),
+    }
+    return {"layer": [layer(bins, "rect", bars, opacity=0.6), layer(marked, "rule", {"x": x}, [_HAS_PLACE], color=INK)]}
+
+
+def distribution_bins(rows: Sequence[Row]) -> list[Spec]:
+    return [
+        {
+            "class": name,
+            "at": float(f"{row['bin_from']:.14g}"),
+            "to": float(f"{row['bin_to']:.14g}"),
+            "cases": row[f"bin_{name}"],
+            "share": float(f"{row[f'share_of_{name}']:.4g}"),
+        }
+        for name in ("negatives", "positives")
+        for row in rows
+        if row[f"bin_{name}"]
+    ]
+
+
+def reliability(bins: Spec) -> Spec:
+    x, y = share_axis("mean_score", "Mean predicted probability"), share_axis("observed", "Observed share of positives")
+    interval = {"x": x, "y": y | {"field": "low"}, "y2": {"field": "high"}}
+    tip = tooltip(cases=",", mean_score=".1%", observed=".1%", low=".1%", high=".1%")
+    return {
+        "layer": [
+            diagonal(x, y),
+            layer(bins, "rule", interval, color=COLOURS[0], opacity=0.45, strokeWidth=1.5),
+            layer(bins, "line", {"x": x, "y": y}, color=COLOURS[0]),
+            layer(bins, "circle", {"x": x, "y": y, "tooltip": tip}, color=COLOURS[0], size=50, opacity=1),
+        ]
+    }
+
+
+def reliability_bin(row: Row, cases: float) -> Spec:
+    columns = {
+        "mean_score": "mean_score",
+        "observed": "observed_rate",
+        "low": "observed_rate_low",
+        "high": "observed_rate_high",
+    }
+    return {"cases": cases} | {field: round(row[column], 6) for field, column in columns.items()}
+
+
+def labels(points: Sequence[Spec], x: str, y: str, names: Sequence[str], **look: Any) -> list[Spec]:
+    """Each point's label in its curve's colour, over a white outline that keeps it legible across lines."""
+    rows = data([point | {"tint": COLOURS[names.index(point["curve"]) % len(COLOURS)]} for point in points])
+    encoding = {"x": sequence(x), "y": sequence(y), "text": {"field": "label"}}
+    return [
+        layer(rows, "text", encoding, stroke="white", strokeWidth=3, strokeJoin="round", aria=False, **look),
+        layer(rows, "text", encoding, color={"expr": "datum.tint"}, **look),
+    ]
+
+
+def _hover(points: Spec, place: Spec, transform: Sequence[Spec] = ()) -> Spec:
+    return layer(points, "circle", place | {"tooltip": _POINT_TIP}, transform, opacity=0, size=120, aria=False)
+
+
+def _dots(marked: Spec, place: Spec, style: Spec) -> Spec:
+    encoding = {"color": style["color"], "tooltip": _POINT_TIP} | place
+    is_crowded = "strokeDash" in style
+    return layer(marked, "circle", encoding, size=40 if is_crowded else 130, opacity=1, stroke=INK, strokeWidth=1.5)

@@ -1,0 +1,85 @@
+"""Results as tables of text, for a terminal or a notebook."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from tabulate import tabulate
+
+from sqlroc.api.result import Result
+from sqlroc.present.formatting import amount, exact, printable
+
+MOST_ROWS = 2000
+_MOST_CLASSES = 30
+
+
+class Grid(NamedTuple):
+    headers: Sequence[str]
+    cells: Sequence[Sequence[str]]
+    alignment: Sequence[str]
+    note: str = ""
+
+
+def result_as_text(result: Result, most_rows: int = 40) -> str:
+    return "\n\n".join(map(grid_as_text, result_as_grids(result, most_rows)))
+
+
+def grid_as_text(grid: Grid) -> str:
+    style = "simple" if grid.headers else "plain"
+    alignment = grid.alignment if grid.cells else None
+    text = tabulate(grid.cells, grid.headers, tablefmt=style, colalign=alignment, disable_numparse=True)
+    return f"{text}\n{grid.note}" if grid.note else text
+
+
+def result_as_grids(result: Result, most_rows: int = 40) -> list[Grid]:
+    """One row reads downward; a long table shows its two ends."""
+    columns, rows = result.table
+    is_matrix = result.macro == "confusion_matrix"
+    if is_matrix and columns[:2] == ["actual", "predicted"] and (grid := _class_grid(result.rows())):
+        return [grid]
+    if len(rows) == 1:
+        row = result.rows()[0]
+        lines = Grid(
+            [], [(printable(name), cell(result, name, value)) for name, value in row.items()], ["left", "right"]
+        )
+        return [two_by_two(row), lines] if is_matrix and "tp" in row else [lines]
+    shown = rows if len(rows) <= most_rows else [*rows[: most_rows // 2], *rows[-most_rows // 2 :]]
+    cells = [[cell(result, name, value) for name, value in zip(columns, row, strict=True)] for row in shown]
+    note = ""
+    if len(shown) < len(rows):
+        cells.insert(most_rows // 2, ["..."] * len(columns))
+        note = f"{len(shown):,} of {len(rows):,} rows shown. CSV, JSON and rows() give them all; points thins a curve."
+    alignment = [
+        "left" if any(isinstance(row[place], str) for row in shown) else "right" for place in range(len(columns))
+    ]
+    return [Grid([printable(name) for name in columns], cells, alignment, note)]
+
+
+def cell(result: Result, name: str, value: Any) -> str:
+    if value is None:
+        return "NULL"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, float):
+        return printable(value)
+    if name.endswith(("threshold", "score")) or name in result.runner.group_names or result.macro.startswith("fit_"):
+        return exact(value) if name != "mean_score" else f"{value:.6g}"
+    return f"{value:.6g}" if abs(value) < 1e5 else amount(value)
+
+
+def two_by_two(counts: Mapping[str, Any]) -> Grid:
+    alarms = "false alarm" if counts["fp"] == 1 else "false alarms"
+    cells = [
+        ["positive", f"{amount(counts['tp'])} caught", f"{amount(counts['fn'])} missed"],
+        ["negative", f"{amount(counts['fp'])} {alarms}", f"{amount(counts['tn'])} cleared"],
+    ]
+    return Grid(["", "flagged", "not flagged"], cells, ["left", "left", "left"])
+
+
+def _class_grid(rows: list[dict[str, Any]]) -> Grid | None:
+    """None where the classes are too many to lie side by side."""
+    cases = {(row["actual"], row["predicted"]): row["cases"] for row in rows}
+    classes = list(dict.fromkeys([actual for actual, _ in cases] + [predicted for _, predicted in cases]))
+    if len(classes) > _MOST_CLASSES:
+        return None
+    cells = [[printable(actual), *(amount(cases.get((actual, other), 0)) for other in classes)] for actual in classes]
+    return Grid(["actual \\ predicted", *map(printable, classes)], cells, ["left"] + ["right"] * len(classes))

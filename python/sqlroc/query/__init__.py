@@ -1,0 +1,1 @@
+"""Running one macro on one source."""

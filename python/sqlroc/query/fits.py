@@ -1,0 +1,58 @@
+"""Hands a calibration fit to `calibrate`, wherever it was made."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlroc.api.result import Result
+from sqlroc.errors import ArgumentError
+from sqlroc.query.runner import Runner
+from sqlroc.rendering.inline import inline_table
+from sqlroc.rendering.translation import Table, Translator, UnseenNames
+from sqlroc.sources.files import open_file
+from sqlroc.sources.paths import is_file
+from sqlroc.sources.text_file import FileOptions
+
+_NUMBERS = {"isotonic": ("min_score", "max_score", "probability"), "platt": ("intercept", "slope")}
+
+
+def fit_as_table(fit: Any, runner: Runner) -> tuple[str, str]:
+    """The fit as SQL for the runner's engine, and the method that its columns show."""
+    engine = runner.engine
+    if isinstance(fit, Result):
+        method = _method(fit.columns)
+        keys = [*fit.runner.group_names, *(["model"] if "model" in fit.columns else [])]
+        rows = [[row[name] for name in (*keys, *_NUMBERS[method])] for row in fit.rows()]
+        return _inline(keys, method, rows, engine.dialect), method
+    if is_file(fit):
+        return _from_file(fit, runner)
+    table = Translator(engine.dialect, UnseenNames(engine.dialect)).table(fit, "fit")
+    return Table(table), _method([name.lower() for name in engine.column_types(table)])
+
+
+def _from_file(path: Any, runner: Runner) -> tuple[str, str]:
+    """A fit is a few rows, so it is written into the query, for any engine."""
+    file = open_file(path, None, FileOptions(), [name for names in _NUMBERS.values() for name in names])
+    runner.input_files += file.files
+    method = _method(list(file.types))
+    keys = [*runner.group_names, *(["model"] if "model" in runner.inputs else [])]
+    numbers = [file.column(name, "fit", numeric=True) for name in _NUMBERS[method]]
+    groups = [file.column(name, "fit", numeric=False) for name in keys]
+    table = file.table("fit", {"group_by": groups, "score": numbers})
+    # The fit's 7 may be a group of a column that also holds 007. DuckDB compares text with any type.
+    as_text = [
+        f"cast({group} as varchar)" if runner.engine.dialect == "duckdb" or name == "model" else group
+        for name, group in zip(keys, groups, strict=True)
+    ]
+    rows = file.engine.fetch(f"select {', '.join([*as_text, *numbers])} from {table}").values
+    return _inline(keys, method, rows, runner.engine.dialect), method
+
+
+def _inline(keys: list[str], method: str, rows: Sequence[Sequence[Any]], dialect: str) -> Table:
+    return inline_table(dict.fromkeys(keys, "") | dict.fromkeys(_NUMBERS[method], "double"), rows, dialect)
+
+
+def _method(columns: list[str]) -> str:
+    for method, needed in _NUMBERS.items():
+        if set(needed) <= set(columns):
+            return method
+    raise ArgumentError("fit must be what fit_isotonic or fit_platt gave, and lacks their columns.")

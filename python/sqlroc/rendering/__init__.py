@@ -1,0 +1,1 @@
+"""Arguments to SQL text."""
