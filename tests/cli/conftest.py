@@ -30,14 +30,16 @@ def run(monkeypatch, capfd):
 
     def run(line, *more):
         monkeypatch.setattr(sys, "argv", ["sqlroc", *line.split(), *map(str, more)])
-        handler, stdout = signal.getsignal(signal.SIGTERM), os.dup(1)
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)}
+        stdout = os.dup(1)
         try:
             main.main()
             status = 0
         except SystemExit as end:
             status = end.code
         finally:
-            signal.signal(signal.SIGTERM, handler)
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
             os.dup2(stdout, 1)
             os.close(stdout)
         return Outcome(status, *capfd.readouterr())

@@ -1,13 +1,14 @@
 """The Python entry point."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from sqlroc.api.evaluation import Cost, Evaluation, Threshold
-from sqlroc.catalog.arguments import COSTS, INPUT_ARGUMENTS
+from sqlroc.catalog.arguments import ARGUMENTS
 from sqlroc.markers import UNSET, Expr, Unset
-from sqlroc.query.runner import Runner
-from sqlroc.sources.opening import FILE_OPTIONS, open_source
+from sqlroc.query.classes import by_class
+from sqlroc.query.opening import open_runner
+from sqlroc.sources.opening import FILE_OPTIONS
 
 Direction = Literal["higher", "lower"]
 
@@ -18,6 +19,8 @@ def evaluate_table(
     score: Any = None,
     label: Any = None,
     positive: Any = None,
+    classes: Iterable[Any] | None = None,
+    levels: Iterable[Any] | None = None,
     direction: Direction | Mapping[str, Direction] | None = None,
     model: Any = None,
     id: Any = None,
@@ -46,21 +49,27 @@ def evaluate_table(
     decimal: Literal[".", ","] | None = None,
     encoding: str | None = None,
     date_format: str | None = None,
+    header: bool | None = None,
+    missing: Any = None,
 ) -> Evaluation:
     """Opens a source of scored rows. The methods of the result each run one macro on it.
 
     `source` is a table or view on `connection`; a file or glob; a pandas, Polars or Arrow table;
     a DuckDB relation; or `expr("select ...")`. Leave it out to pass arrays in place of names.
     `predicted`, `threshold` and the costs are defaults for the methods and the report.
-    `connection` is a DB-API connection, a SQLAlchemy engine or connection, a Spark session,
-    a database file or a URL; `dialect` is needed only where its driver does not tell.
-    `sheet`, `delimiter`, `decimal`, `encoding` and `date_format` settle what a file leaves open.
+    With `classes`, `score` is a matrix with a column for each, such as `predict_proba` gives.
+    `connection` is a vendor's own client, a DB-API connection, a SQLAlchemy engine or connection,
+    a Spark session, a database file or a URL; `dialect` is needed only where its driver does not tell.
+    `sheet`, `delimiter`, `decimal`, `encoding`, `date_format`, `header` and `missing` settle what a file leaves open.
+
+    Arrays, frames and files are evaluated as they are now. A table is read when a result is.
     """
-    given = locals()
-    arguments = {name: given[name] for name in (*INPUT_ARGUMENTS, "predicted", *COSTS) if given[name] is not None}
-    if threshold is not UNSET:
-        arguments["threshold"] = threshold
-    file_options = {name: given[name] for name in FILE_OPTIONS if given[name] is not None}
-    opened, arguments = open_source(source, connection, dialect, arguments, file_options)
-    inputs = {name: arguments.pop(name) for name in INPUT_ARGUMENTS if name in arguments}
-    return Evaluation(Runner(opened, inputs), defaults=arguments)
+    given = dict(locals())
+    # None is a threshold: the one that flags nobody.
+    arguments = {name: given[name] for name in ARGUMENTS if given.get(name) is not None or name == "threshold"}
+    if threshold is UNSET:
+        del arguments["threshold"]
+    if classes is not None:
+        arguments = by_class(arguments, classes)
+    file_options = {name: given[name] for name in FILE_OPTIONS}
+    return Evaluation(*open_runner(source, arguments, file_options, connection, dialect))

@@ -17,6 +17,8 @@ class Kind(enum.Enum):
     FLAG = "FLAG"
     PREDICATE = "PREDICATE"
     TABLE = "TABLE"
+    TIME = "TIME"
+    VALUES = "VALUES"
 
 
 class Argument(NamedTuple):
@@ -75,4 +77,5 @@ OWN_ARGUMENTS = {
 }
 
 ARGUMENTS = INPUT_ARGUMENTS | OWN_ARGUMENTS
+ARGUMENTS["levels"] = Argument(Kind.VALUES, "The values of a text score in rising order, such as grades.")
 COSTS = ("cost_fn", "cost_fp", "cost_tp", "cost_tn")

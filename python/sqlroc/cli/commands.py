@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from click.core import ParameterSource
 from sqlroc.api.evaluate import evaluate_table
 from sqlroc.api.evaluation import Evaluation
 from sqlroc.api.result import Result
-from sqlroc.catalog.arguments import COSTS, INPUT_ARGUMENTS
+from sqlroc.catalog.arguments import INPUT_ARGUMENTS
 from sqlroc.catalog.library import description, own_arguments
 from sqlroc.cli.options import argument_options, read_arguments
 from sqlroc.cli.output import FORMATS, format_for, printing, write_result
@@ -23,12 +23,15 @@ from sqlroc.engines.connect import engine_for
 from sqlroc.errors import ArgumentError
 from sqlroc.present.formatting import printable
 from sqlroc.present.saving import check_destination, replacing
+from sqlroc.query.fits import fit_from_file
+from sqlroc.query.needs import items_of
+from sqlroc.query.opening import DEFAULTS, open_runner
 from sqlroc.rendering.dialects import DIALECTS, dialect_named
 from sqlroc.rendering.render import render
+from sqlroc.rendering.translation import Translator, UnseenNames
 from sqlroc.sources.opening import FILE_OPTIONS
-from sqlroc.sources.paths import file_as_sql, is_file
+from sqlroc.sources.paths import STANDARD_INPUT, files_named_in, is_file, is_remote, remote_as_sql
 
-_REPORT_ARGUMENTS = ("threshold", *COSTS, "predicted")
 _USUAL = "--score p --label y"
 _EXAMPLES = {
     "best_threshold": f"{_USUAL} --min-recall 0.9",
@@ -64,6 +67,8 @@ _FILE_OPTIONS = [
     click.Option(["--decimal"], metavar=".|,", help="A file's decimal mark, if it does not show."),
     click.Option(["--encoding"], metavar="NAME", help="A file's encoding, if not UTF-8, UTF-16 or Windows-1252."),
     click.Option(["--date-format"], metavar="FORMAT", help="How a file writes dates, such as %d/%m/%Y."),
+    click.Option(["--header/--no-header"], default=None, help="With no header, a file's columns are 0, 1 and so on."),
+    click.Option(["--missing"], metavar="CODE", multiple=True, help="A file's code for missing, such as -999."),
 ]
 _RESULT_OPTIONS = [
     click.Option(
@@ -102,7 +107,7 @@ def report_command() -> click.Command:
         callback=_run_report,
         params=[
             click.Argument(["source"], required=False),
-            *argument_options([*INPUT_ARGUMENTS, *_REPORT_ARGUMENTS]),
+            *argument_options([*INPUT_ARGUMENTS, *DEFAULTS]),
             *_FILE_OPTIONS,
             DB_OPTION,
             click.Option(["--output"], metavar="FILE.html", help="Write a self-contained HTML report."),
@@ -122,37 +127,31 @@ def _run_macro(macro: str, /, **options: Any) -> None:
         return
     if options["dialect"] and not options["db"] and options["dialect"].lower() != "duckdb":
         raise ArgumentError("--dialect needs --sql, or a --db that speaks it.")
-    style = format_for(options["style"], options["output"])
+    output, plot = options["output"], options["plot"]
+    if plot and output and Path(plot).resolve() == Path(output).resolve():
+        raise ArgumentError("--plot and --output name the same file.")
     with ExitStack() as outputs, ProgressBar() as bar:
-        result = _result(macro, source, arguments, options)
+        result = _result(macro, arguments, partial(_evaluate, source, options=options))
         bar.follow(result.runner.engine)
-        inputs = result.runner.input_files
-        if (
-            options["plot"]
-            and options["output"]
-            and Path(options["plot"]).resolve() == Path(options["output"]).resolve()
-        ):
-            raise ArgumentError("--plot and --output name the same file.")
-        for destination in filter(None, (options["plot"], options["output"])):
+        inputs = result.runner.input_files if output or plot else []
+        for destination in filter(None, (plot, output)):
             check_destination(destination, inputs)
-        if options["output"] or options["style"] or not options["plot"]:
-            draft = outputs.enter_context(
-                replacing(options["output"], inputs) if options["output"] else printing(style)
-            )
-            write_result(result, style, draft, every_row=bool(options["output"]))
-        if options["plot"]:
-            result.plot(options["kind"]).save(options["plot"], ppi=options["ppi"])
+        style = format_for(options["style"], output)
+        chart = result.plot(options["kind"]) if plot else None
+        if output or options["style"] or not plot:
+            draft = outputs.enter_context(replacing(output, inputs) if output else printing(style))
+            write_result(result, style, draft, every_row=bool(output))
+        if chart:
+            chart.save(plot, ppi=options["ppi"])
     for destination in filter(None, (options["output"], options["plot"])):
         click.echo(f"Wrote {printable(destination)}", err=True)
 
 
 def _run_report(**options: Any) -> None:
-    arguments = read_arguments("report", options, [*INPUT_ARGUMENTS, *_REPORT_ARGUMENTS])
+    arguments = read_arguments("report", options, [*INPUT_ARGUMENTS, *DEFAULTS])
     with ProgressBar() as bar:
         evaluation = _evaluate(_source(arguments, options), arguments, options)
         bar.follow(evaluation.runner.engine)
-        if options["output"]:
-            check_destination(options["output"], evaluation.runner.input_files)
         text = f"Wrote {printable(evaluation.report(options['output']))}" if options["output"] else str(evaluation)
     click.echo(text)
 
@@ -170,46 +169,65 @@ def _evaluate(source: Any, arguments: Mapping[str, Any], options: Mapping[str, A
     """A database that is only set in the environment does not stand in the way of reading a file."""
     is_ambient = click.get_current_context().get_parameter_source("db") is ParameterSource.ENVIRONMENT
     connection = None if is_ambient and is_file(source, beside_database=True) else options["db"]
-    file_options = {name: options[name] for name in FILE_OPTIONS}
-    return evaluate_table(source, connection=connection, dialect=options.get("dialect"), **arguments, **file_options)
+    dialect = options.get("dialect")
+    return evaluate_table(source, connection=connection, dialect=dialect, **arguments, **_file_options(options))
 
 
-def _result(macro: str, source: Any, arguments: dict[str, Any], options: Mapping[str, Any]) -> Result:
+def _file_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: options[name] for name in FILE_OPTIONS if options[name] not in (None, ())}
+
+
+def _result(macro: str, arguments: dict[str, Any], evaluate: Callable[[dict[str, Any]], Evaluation]) -> Result:
     own = {name: arguments.pop(name) for name in own_arguments(macro) if name in arguments}
     for name, parameter in inspect.signature(getattr(Evaluation, macro)).parameters.items():
         if name not in ("self", *own) and parameter.default is parameter.empty:
             raise ArgumentError(f"{macro.replace('_', '-')} needs --{name}.")
     # A column among the macro's own arguments may be what tells the header, or the sheet.
     shared = {"predicted": own["predicted"]} if "predicted" in own else {}
-    result: Result = getattr(_evaluate(source, arguments | shared, options), macro)(**own)
+    result: Result = getattr(evaluate(arguments | shared), macro)(**own)
     return result
 
 
 def _show_sql(macro: str, source: Any, arguments: dict[str, Any], options: Mapping[str, Any]) -> None:
-    for name in ("plot", "style", *FILE_OPTIONS):
+    for name, flag in (("plot", "--plot"), ("style", "--format")):
         if options[name]:
-            raise ArgumentError(
-                f"--{'format' if name == 'style' else name.replace('_', '-')} cannot be used with --sql."
-            )
-    inputs = [Path(name) for name in (source, arguments.get("fit"), options["db"]) if isinstance(name, str)]
-    if options["db"] and not (options["tokens"] or options["dialect"] or is_file(source, beside_database=True)):
-        sql = _result(macro, source, arguments, options).sql
-    else:
-        dialect = options["dialect"] or (
-            engine_for(options["db"]).dialect if options["tokens"] and options["db"] else "duckdb"
-        )
-        sql = _rendered(macro, source, arguments, dialect_named(dialect))
+            raise ArgumentError(f"{flag} cannot be used with --sql.")
+    sql, inputs = _sql_and_inputs(macro, source, arguments, options)
     if not options["output"]:
         click.echo(sql if not sys.stdout.isatty() else "\n".join(map(printable, sql.split("\n"))), color=True)
         return
     with replacing(options["output"], inputs) as draft:
+        format_for("sql", options["output"])
         draft.write_text(f"{sql}\n", "utf-8")
 
 
-def _rendered(macro: str, source: Any, arguments: dict[str, Any], dialect: str) -> str:
-    tables = {"source": source} | ({"fit": arguments.pop("fit")} if "fit" in arguments else {})
-    for name, table in tables.items():
-        if is_file(table) and dialect != "duckdb":
-            raise ArgumentError(f"{dialect} cannot read the file {table}. Name the table that holds its rows.")
-        tables[name] = file_as_sql(table) if is_file(table) else table
-    return render(macro, dialect=dialect, **tables, **arguments)
+def _sql_and_inputs(
+    macro: str, source: Any, arguments: dict[str, Any], options: Mapping[str, Any]
+) -> tuple[str, list[Path]]:
+    """A file is opened, so that the SQL reads it as a run would. So is a database, unless a dialect is given."""
+    database, on_disk = options["db"], is_file(source, beside_database=bool(options["db"]))
+    if database and not (options["tokens"] or options["dialect"] or on_disk):
+        result = _result(macro, arguments, partial(_evaluate, source, options=options))
+        return result.sql, result.runner.input_files
+    dialect = dialect_named(
+        options["dialect"] or (engine_for(database).dialect if database and not on_disk else "duckdb")
+    )
+    if on_disk and dialect != "duckdb":
+        raise ArgumentError(f"{dialect} cannot read the file {source}. Name the table that holds its rows.")
+    if source == STANDARD_INPUT:
+        raise ArgumentError("SQL that stands alone cannot read standard input. Name a file or a table.")
+    if on_disk and not is_remote(source):
+        opened = partial(open_runner, source, file_options=_file_options(options), standalone=True)
+        result = _result(macro, arguments, lambda inputs: Evaluation(*opened(inputs)))
+        return result.sql, result.runner.input_files
+    for name in _file_options(options):
+        raise ArgumentError(f"--{name.replace('_', '-')} is for reading a local file, and the source is none.")
+    inputs = [Path(database)] if database else []
+    if is_file(arguments.get("fit")):
+        groups = Translator(dialect, UnseenNames(dialect), True).arguments({"group_by": arguments.get("group_by")})
+        names = [group.name for group in items_of(groups["group_by"])]
+        arguments["fit"], method, files = fit_from_file(arguments["fit"], arguments, dialect, names)
+        arguments.setdefault("method", method)
+        inputs += files
+    sql = render(macro, remote_as_sql(source) if on_disk else source, dialect=dialect, **arguments)
+    return sql, [*inputs, *files_named_in(sql)]

@@ -64,7 +64,10 @@ def sqlroc() -> None:
 
 def main() -> None:
     # Unwinding, unlike being killed, removes spill files and half-written output.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in (getattr(signal, name, signal.SIGTERM) for name in ("SIGTERM", "SIGHUP", "SIGQUIT")):
+        # nohup asks for the work to go on.
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

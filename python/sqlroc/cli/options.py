@@ -18,6 +18,8 @@ _METAVARS = {
     Kind.NUMBERS: "N,N,...",
     Kind.NUMBER_OR_COLUMN: "NUMBER|COLUMN",
     Kind.PREDICATE: "SQL",
+    Kind.TIME: "COLUMN",
+    Kind.VALUES: "A,B,...",
 }
 _REPEATS = {
     "score": " Repeat it; CLASS=COLUMN for multiclass-auc.",
@@ -37,7 +39,12 @@ def argument_options(names: Iterable[str]) -> list[click.Parameter]:
         else:
             metavar = _METAVARS.get(kind, kind.name)
             options.append(
-                click.Option(flag, multiple=name in _REPEATS, metavar=metavar, help=text + _REPEATS.get(name, ""))
+                click.Option(
+                    flag,
+                    multiple=name in _REPEATS or kind is Kind.COLUMNS,
+                    metavar=metavar,
+                    help=text + _REPEATS.get(name, ""),
+                )
             )
     return [
         *options,
@@ -82,6 +89,8 @@ def _read(macro: str, name: str, given: Any) -> Any:
         return _pairs(name, given, split_last=False)
     if kind in (Kind.SCORES, Kind.COLUMNS):
         return given[0] if len(given) == 1 else list(given)
+    if kind is Kind.VALUES:
+        return given.split(",")
     if name in _REPEATS:
         if len(given) > 1 or "=" in given[0]:
             return {model: _one(name, value) for model, value in _pairs(name, given, split_last=True).items()}

@@ -1,13 +1,10 @@
 """Results as CSV, JSON or a table, printed or saved."""
 
-import csv
-import io
 import json
 import math
-import re
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
@@ -15,25 +12,32 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import duckdb
+
 from sqlroc.api.result import Result
-from sqlroc.engines.duck import DuckDB
 from sqlroc.errors import ArgumentError
 from sqlroc.present.formatting import printable
+from sqlroc.query.result import COUNTS
 from sqlroc.rendering.dialects import quote_name
 from sqlroc.sources.spreadsheet_formulas import escaped, escaped_in_sql
 
 FORMATS = ("table", "csv", "json")
 _BY_SUFFIX = {".txt": "table", ".csv": "csv", ".json": "json"}
-_COUNTS = re.compile(r"[tf][pn]|n_.*|positives|negatives|cases|support")
+_OTHER_FORMATS = {
+    *(".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx", ".xls", ".docx", ".pdf", ".html", ".png", ".svg"),
+    *(".gz", ".zip", ".duckdb", ".sqlite", ".db"),
+}
 _PLAIN_TYPES = ("int", "integer", "float", "double", "decimal", "boolean")
 
 
 def format_for(style: str | None, output: str | None) -> str:
-    if style or not output:
-        return style or "table"
-    if Path(output).suffix.lower() not in _BY_SUFFIX:
+    suffix = Path(output or "").suffix.lower()
+    if output and not style and suffix not in _BY_SUFFIX:
         raise ArgumentError(f"cannot tell the format of {output}. End it in .csv, .json or .txt, or give --format.")
-    return _BY_SUFFIX[Path(output).suffix.lower()]
+    style = style or _BY_SUFFIX.get(suffix, "table")
+    if suffix in _OTHER_FORMATS and suffix != f".{style}":
+        raise ArgumentError(f"cannot write {output}: its name promises another format than {style}.")
+    return style
 
 
 @contextmanager
@@ -52,10 +56,8 @@ def printing(style: str) -> Iterator[Path]:
 
 def write_result(result: Result, style: str, path: Path, every_row: bool) -> None:
     """`every_row` is for a table, which is otherwise cut to what a person will read."""
-    engine = result.runner.engine
-    if style == "csv" and isinstance(engine, DuckDB):
-        copy: Callable[[str], None] = partial(_copy_as_csv, engine, result.runner.group_names, path)
-        result.runner.run(copy, result.macro, result.arguments)
+    if style == "csv":
+        result.streamed(partial(_write_csv, result.group_names, path))
         return
     columns, rows = result.table
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -63,8 +65,6 @@ def write_result(result: Result, style: str, path: Path, every_row: bool) -> Non
             from sqlroc.present.tables import MOST_ROWS, result_as_text
 
             print(result_as_text(result, len(rows) if every_row else MOST_ROWS), file=file)
-        elif style == "csv":
-            file.writelines(map(_csv_line, [columns, *rows]))
         else:
             encode = json.JSONEncoder(default=str, allow_nan=False).encode
             objects = (encode(dict(zip(columns, map(_json_value, row), strict=True))) for row in rows)
@@ -73,32 +73,17 @@ def write_result(result: Result, style: str, path: Path, every_row: bool) -> Non
             file.write("]\n")
 
 
-def _copy_as_csv(engine: DuckDB, groups: list[str], path: Path, sql: str) -> None:
-    """The rows never pass through Python."""
-    with engine.relation(sql) as relation:
-        cells = []
-        for place, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
-            cell = f"#{place}"
-            if kind.id == "double" and _COUNTS.fullmatch(name) and name not in groups:
-                whole = f"{cell} = trunc({cell}) and abs({cell}) < 1e15"
-                cell = f"case when {whole} then {cell}::bigint::varchar else {cell}::varchar end"
-            elif not kind.id.endswith(_PLAIN_TYPES):
-                cell = escaped_in_sql(f"cast({cell} as varchar)")
-            cells.append(f"{cell} as {quote_name(escaped(name), 'duckdb')}")
-        relation.project(", ".join(cells)).write_csv(str(path), header=True, compression="none")
-
-
-def _csv_line(row: Iterable[Any]) -> str:
-    """Before Python 3.13 a writer quotes a carriage return only if its own line end holds one."""
-    line = io.StringIO()
-    csv.writer(line).writerow(map(_csv_cell, row))
-    return line.getvalue().removesuffix("\r\n") + "\n"
-
-
-def _csv_cell(value: Any) -> Any:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return value if value is None or isinstance(value, int | float | Decimal) else escaped(str(value))
+def _write_csv(groups: list[str], path: Path, relation: duckdb.DuckDBPyRelation) -> None:
+    cells = []
+    for place, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
+        cell = f"#{place}"
+        if kind.id == "double" and COUNTS.fullmatch(name) and name not in groups:
+            whole = f"{cell} = trunc({cell}) and abs({cell}) < 1e15"
+            cell = f"case when {whole} then {cell}::bigint::varchar else {cell}::varchar end"
+        elif not kind.id.endswith(_PLAIN_TYPES):
+            cell = escaped_in_sql(f"cast({cell} as varchar)")
+        cells.append(f"{cell} as {quote_name(escaped(name), 'duckdb')}")
+    relation.project(", ".join(cells)).write_csv(str(path), header=True, compression="none")
 
 
 def _json_value(value: Any) -> Any:

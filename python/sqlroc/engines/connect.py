@@ -9,30 +9,12 @@ from urllib.parse import quote, quote_plus
 import duckdb
 
 from sqlroc.engines.base import Engine, engine_error
-from sqlroc.engines.dbapi import DBAPI, SQLAlchemyEngine
-from sqlroc.engines.duck import DuckDB, open_duckdb_file
-from sqlroc.engines.spark import Spark
+from sqlroc.engines.client import Client
+from sqlroc.engines.drivers import driver_of
+from sqlroc.engines.duck import CallersDuckDB, open_duckdb_file
 from sqlroc.errors import ArgumentError, EngineError
 from sqlroc.rendering.dialects import dialect_named
 
-_DRIVERS = {
-    "MySQLdb": "mysql",
-    "chdb": "clickhouse",
-    "clickhouse_connect": "clickhouse",
-    "clickhouse_driver": "clickhouse",
-    "databricks": "databricks",
-    "google": "bigquery",
-    "mariadb": "mysql",
-    "mysql": "mysql",
-    "psycopg": "postgres",
-    "psycopg2": "postgres",
-    "pyathena": "athena",
-    "pymysql": "mysql",
-    "redshift_connector": "redshift",
-    "snowflake": "snowflake",
-    "sqlite3": "sqlite",
-    "trino": "trino",
-}
 _USUAL_DRIVERS = {
     "postgres": "postgresql+psycopg",
     "postgresql": "postgresql+psycopg",
@@ -46,24 +28,22 @@ def engine_for(connection: Any, dialect: str | None = None) -> Engine:
     if isinstance(connection, Engine):
         return connection
     if isinstance(connection, duckdb.DuckDBPyConnection):
-        return DuckDB(connection)
+        return CallersDuckDB(connection)
     if isinstance(connection, str | os.PathLike):
         return _open(str(connection), dialect)
-    packages = [kind.__module__.partition(".")[0] for kind in type(connection).__mro__]
-    if "pyspark" in packages:
-        return Spark(connection)
-    if "sqlalchemy" in packages and hasattr(connection, "dialect"):
+    if hasattr(getattr(connection, "engine", None), "raw_connection"):
         name = dialect_named(dialect or connection.dialect.name)
-        if hasattr(connection, "raw_connection"):
-            return SQLAlchemyEngine(connection, name, _secrets(connection.url))
-        return DBAPI(connection.connection.dbapi_connection, name)
-    dialect = dialect or next((_DRIVERS[package] for package in packages if package in _DRIVERS), None)
-    if dialect is None or not hasattr(connection, "cursor"):
-        raise ArgumentError(
-            f"cannot tell which database a {type(connection).__name__} speaks to. Pass a DB-API connection "
-            "(with dialect, if its driver serves several), a SQLAlchemy engine, a Spark session or a URL."
+        is_pool = connection is connection.engine
+        return Client(
+            connection if is_pool else connection.connection.dbapi_connection, name, _secrets(connection.engine.url)
         )
-    return DBAPI(connection, dialect_named(dialect))
+    own, _ = driver_of(connection)
+    if not (own or (dialect and hasattr(connection, "cursor"))):
+        raise ArgumentError(
+            f"cannot tell which database a {type(connection).__name__} speaks to. Pass its vendor's own client, a "
+            "DB-API connection (with dialect, if its driver serves several), a SQLAlchemy engine or a URL."
+        )
+    return Client(connection, dialect_named(dialect or own or ""))
 
 
 def _open(address: str, dialect: str | None) -> Engine:
@@ -88,7 +68,7 @@ def _open(address: str, dialect: str | None) -> Engine:
     url = url.set(drivername=_USUAL_DRIVERS.get(url.drivername, url.drivername))
     name = dialect_named(dialect or url.get_backend_name())
     try:
-        return SQLAlchemyEngine(sqlalchemy.create_engine(url, poolclass=sqlalchemy.pool.NullPool), name, _secrets(url))
+        return Client(sqlalchemy.create_engine(url, poolclass=sqlalchemy.pool.NullPool), name, _secrets(url))
     except ImportError as error:
         raise EngineError(f"the driver for {name} is not installed: {error}.") from None
     except (sqlalchemy.exc.SQLAlchemyError, ValueError) as error:
@@ -106,12 +86,13 @@ def _open_file(path: Path) -> Engine:
         with path.open("rb") as file:
             is_sqlite = file.read(15) == b"SQLite format 3"
         if is_sqlite:
-            engine = DBAPI(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True), "sqlite")
+            address = f"{path.resolve().as_uri()}?mode=ro"
+            engine = Client(sqlite3.connect(address, uri=True, check_same_thread=False), "sqlite")
         else:
             engine = open_duckdb_file(path)
     except (OSError, duckdb.Error) as error:
         raise engine_error(error, "duckdb", ()) from None
-    engine.files = (path,)
+    engine.path = path.absolute()
     return engine
 
 

@@ -40,9 +40,10 @@ def _listener(process: int) -> _Listener:
 
 
 @contextmanager
-def stopping(stop: Callable[[], object]) -> Iterator[None]:
+def stopping(stop: Callable[[], object] | None) -> Iterator[None]:
     """Calls `stop` from another thread on Ctrl-C, and turns the driver's complaint into KeyboardInterrupt."""
-    if threading.current_thread() is not threading.main_thread() or (listener := _listener(os.getpid())).stop:
+    is_main = threading.current_thread() is threading.main_thread()
+    if not (stop and is_main) or (listener := _listener(os.getpid())).stop:
         yield
         return
     listener.stopped.clear()
@@ -50,6 +51,11 @@ def stopping(stop: Callable[[], object]) -> Iterator[None]:
     listener.earlier_socket = signal.set_wakeup_fd(listener.socket.fileno())
     try:
         yield
+    except KeyboardInterrupt:
+        # A driver written in Python gives way at once, and the program must not end before the query is stopped.
+        with suppress(Exception):
+            stop()
+        raise
     except Exception as error:
         if "interrupt" in str(error).lower() and listener.stopped.wait(0.2):
             raise KeyboardInterrupt from None

@@ -6,6 +6,7 @@ from typing import Any
 from sqlroc.errors import ArgumentError
 from sqlroc.markers import Expr
 from sqlroc.present.formatting import printable, shortest_threshold
+from sqlroc.query.naming import Titled
 from sqlroc.query.runner import Runner
 
 Row = Mapping[str, Any]
@@ -13,7 +14,7 @@ MOST_CURVES = 60
 
 
 def name_of(column: Any) -> str:
-    return printable(column.sql if isinstance(column, Expr) else column)
+    return printable(column.title if isinstance(column, Titled) else column)
 
 
 def value_text(value: Any) -> str:

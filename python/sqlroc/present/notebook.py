@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
-from sqlroc.api.result import Result
 from sqlroc.present.short_report import Notes, Paragraph, Part, report_parts
 from sqlroc.present.tables import Grid, result_as_grids
+from sqlroc.query.result import Result
 
 if TYPE_CHECKING:
     from sqlroc.api.evaluation import Evaluation

@@ -13,7 +13,7 @@ from sqlroc.errors import ArgumentError, SqlrocError
 def check_destination(path: str | os.PathLike[str], inputs: Iterable[Path]) -> Path:
     """Call before the work, so that a bad destination costs nothing."""
     destination = Path(path).expanduser().resolve()
-    if destination.exists() and any(destination.samefile(source) for source in inputs if source.exists()):
+    if destination.exists() and any(destination.samefile(source) for source in inputs if os.path.exists(source)):  # noqa: PTH110
         raise ArgumentError(f"{path} is the input. Write the output to another file.")
     if not destination.parent.is_dir():
         raise ArgumentError(f"cannot write {path}: there is no such folder.")

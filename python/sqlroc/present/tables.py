@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from tabulate import tabulate
 
-from sqlroc.api.result import Result
 from sqlroc.present.formatting import amount, exact, printable
+from sqlroc.query.result import Result
 
 MOST_ROWS = 2000
 _MOST_CLASSES = 30
@@ -61,7 +61,7 @@ def cell(result: Result, name: str, value: Any) -> str:
         return str(value).lower()
     if not isinstance(value, float):
         return printable(value)
-    if name.endswith(("threshold", "score")) or name in result.runner.group_names or result.macro.startswith("fit_"):
+    if name.endswith(("threshold", "score")) or name in result.group_names or result.macro.startswith("fit_"):
         return exact(value) if name != "mean_score" else f"{value:.6g}"
     return f"{value:.6g}" if abs(value) < 1e5 else amount(value)
 

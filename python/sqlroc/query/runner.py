@@ -1,15 +1,22 @@
 """Renders macros for one open source and runs them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlroc.catalog.arguments import INPUT_ARGUMENTS
+from sqlroc.catalog.arguments import ARGUMENTS, INPUT_ARGUMENTS, Kind
 from sqlroc.catalog.library import macros_for
 from sqlroc.engines.base import Rows
-from sqlroc.errors import DataError
+from sqlroc.errors import DataError, SqlrocError
+from sqlroc.markers import Expr
+from sqlroc.query.detection_limits import check_limits, spellings
+from sqlroc.query.naming import named
+from sqlroc.query.needs import GIVE_EVERY_COLUMN, NEED_VALUES, items_of, needs_of, typed
 from sqlroc.rendering.render import call_macro
 from sqlroc.rendering.translation import Translator
 from sqlroc.sources.base import Source
+from sqlroc.sources.paths import files_named_in
 
 T = TypeVar("T")
 
@@ -18,58 +25,112 @@ _SMALL = 20_000
 
 
 class Runner:
-    def __init__(self, source: Source, inputs: Mapping[str, Any]) -> None:
+    """A `standalone` one only renders: SQL that runs without sqlroc, and may hold a BI tool's placeholders."""
+
+    def __init__(self, source: Source, inputs: Mapping[str, Any], standalone: bool = False) -> None:
         self.source = source
         self.engine = source.engine
-        self.input_files = [*source.files, *source.engine.files]
-        self.inputs = {name: value for name, value in inputs.items() if value is not None}
-        if "positives" in self.inputs and {"positives_squares", "negatives_squares"} <= source.types.keys():
+        self.other_files: list[Path] = []
+        self._standalone = standalone
+        self._users_sql = {source.query}
+        self.inputs = self._named({name: value for name, value in inputs.items() if value is not None})
+        if "positives" in self.inputs and {"positives_squares", "negatives_squares"} <= set(source.names):
             self.inputs.setdefault("weighted", True)
-        self._translator = Translator(self.engine.dialect, source)
+        self._translator = Translator(self.engine.dialect, source, allows_tokens=standalone)
         self._translated = self._translator.arguments(self.inputs)
-        groups = self._translated.get("group_by", [])
-        self.group_names = [group.name for group in (groups if isinstance(groups, list) else [groups])]
+        self.group_names = [group.name for group in items_of(self._translated.get("group_by"))]
         self._plan: str | None = None
+        self._keep({})
+
+    @property
+    def input_files(self) -> list[Path]:
+        """Every file that a query so far may read, and that no output may replace."""
+        stored = self.engine.stored_in()
+        mentioned = [file for sql in (*self._users_sql, *stored) for file in files_named_in(sql)]
+        databases = [Path(name + log) for name in stored for log in ("", ".wal", "-wal", "-journal")]
+        return [*self.source.files, *self.other_files, *mentioned, *databases]
+
+    def accepted(self, macro: str, own: Mapping[str, Any]) -> dict[str, Any]:
+        """A macro's own arguments with names for arrays. The columns that they use are kept as they are now."""
+        own = self._named(own)
+        if macro in GIVE_EVERY_COLUMN or any(
+            isinstance(item, str | Expr) for value in own.values() for item in items_of(value)
+        ):
+            self._keep(own, macro in GIVE_EVERY_COLUMN)
+        return own
+
+    @contextmanager
+    def reading(self, macro: str, own: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+        """The table and the translated arguments. `own` may also replace input arguments."""
+        arguments = self._translated | self._translator.arguments(own)
+        with self.source.reading(needs_of(arguments, self.source, macro in GIVE_EVERY_COLUMN)) as table:
+            if not self._standalone:
+                check_limits(self.source, arguments, macro in NEED_VALUES)
+            yield self.source.standalone(table) if self._standalone else table, typed(arguments, self.source)
+
+    def limit_spellings(self) -> dict[str, dict[float, str]]:
+        """For each score with detection limits, by its name, how its file writes -inf and inf: '<5', '>1000'."""
+        with self.source.reading(needs_of(self._translated, self.source)):
+            return spellings(self.source, self._translated)
 
     def sql(self, macro: str, own: Mapping[str, Any], **settings: Any) -> str:
-        """`own` may also replace input arguments. `settings` go to the macro untranslated."""
-        arguments = self._translated | self._translator.arguments(own)
-        table = self.source.table(macro, arguments)
-        if self._chooses_plan() and "plan" not in settings:
-            arguments["plan"] = self._probed_plan(table, arguments)
-        return call_macro(macro, table, {**arguments, **settings}, self.engine.dialect)
+        """`settings` go to the macro untranslated."""
+        with self.reading(macro, own) as (table, arguments):
+            return self._rendered(macro, table, arguments, settings)
 
     def fetch(self, macro: str, own: Mapping[str, Any], **settings: Any) -> Rows:
         return self.run(self.engine.fetch, macro, own, **settings)
 
     def run(self, fetch: Callable[[str], T], macro: str, own: Mapping[str, Any], **settings: Any) -> T:
-        is_fragile = self.engine.failure_aborts_transaction()
-        sql = self.sql(macro, own, **settings)
-        if is_fragile:
-            self._raise_first_problem(macro, own, settings)
-        try:
-            return fetch(sql)
-        except DataError as error:
-            unstable = macros_for(self.engine.dialect).unstable_source_message().removeprefix("sqlroc: ")
-            if unstable[:40] not in str(error):
-                # Each engine wraps or cuts a guard's message in its own way. As a value it comes whole.
-                self._raise_first_problem(macro, own, settings)
-            elif self._plan != "group" and self.inputs.get("plan", "auto") == "auto":
-                self._plan = "group"
-                return fetch(self.sql(macro, own, **settings | {"plan": "group"}))
-            raise
+        with self.reading(macro, own) as (table, arguments):
 
-    def _raise_first_problem(self, macro: str, own: Mapping[str, Any], settings: Mapping[str, Any]) -> None:
+            def sql(**more: Any) -> str:
+                return self._rendered(macro, table, arguments, settings | more)
+
+            is_fragile = self.engine.failure_aborts_transaction()
+            query = sql()
+            if is_fragile:
+                self._raise_first_problem(sql)
+            try:
+                return fetch(query)
+            except DataError as error:
+                unstable = macros_for(self.engine.dialect).unstable_source_message().removeprefix("sqlroc: ")
+                if unstable[:40] not in str(error):
+                    # Each engine wraps or cuts a guard's message in its own way. As a value it comes whole.
+                    self._raise_first_problem(sql)
+                elif self._plan != "group" and self.inputs.get("plan", "auto") == "auto":
+                    self._plan = "group"
+                    return fetch(sql(plan="group"))
+                raise
+
+    def _named(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        for name, value in arguments.items():
+            if ARGUMENTS[name].kind in (Kind.PREDICATE, Kind.TABLE) and isinstance(value, str):
+                self._users_sql.add(value)
+        arguments = named(arguments, self.source)
+        self._users_sql |= {
+            item.sql for value in arguments.values() for item in items_of(value) if isinstance(item, Expr)
+        }
+        return arguments
+
+    def _keep(self, own: Mapping[str, Any], every_column: bool = False) -> None:
+        # A fault is raised again when rows are first asked for.
+        with suppress(SqlrocError):
+            self.source.keep(needs_of(self._translated | self._translator.arguments(own), self.source, every_column))
+
+    def _rendered(self, macro: str, table: str, arguments: Mapping[str, Any], settings: Mapping[str, Any]) -> str:
+        if self._chooses_plan() and "plan" not in settings:
+            settings = {**settings, "plan": self._probed_plan(table, arguments)}
+        return call_macro(macro, table, {**arguments, **settings}, self.engine.dialect)
+
+    def _raise_first_problem(self, sql: Callable[..., str]) -> None:
         # The first guard alone comes first: it holds the limits that keep later stages small.
-        queries = [
-            self.sql(macro, own, **{**settings, "plan": "group", "problems_only": of}) for of in ("first", "all")
-        ]
-        for sql in dict.fromkeys(queries):
-            for (problem,) in self.engine.fetch(sql).values:
+        for query in dict.fromkeys(sql(plan="group", problems_only=of) for of in ("first", "all")):
+            for (problem,) in self.engine.fetch(query).values:
                 raise DataError(problem.removeprefix("sqlroc: ")) from None
 
     def _chooses_plan(self) -> bool:
-        return self.engine.dialect == "duckdb" and self.inputs.get("plan", "auto") == "auto"
+        return self.engine.dialect == "duckdb" and self.inputs.get("plan", "auto") == "auto" and not self._standalone
 
     def _probed_plan(self, table: str, arguments: Mapping[str, Any]) -> str:
         small = self.source.size is not None and self.source.size < _SMALL

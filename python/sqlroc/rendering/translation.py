@@ -4,7 +4,7 @@ import numbers
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol
 
 from sqlroc.catalog.arguments import ARGUMENTS, Kind
 from sqlroc.errors import ArgumentError, suggestion
@@ -17,6 +17,10 @@ class Column(str):
 
     name: str
     alias: str
+    # boolean, integer, half, single, double, decimal, text, date, timestamp or instant; '' if unknown.
+    type: str = ""
+    # The values of an ordered score, in rising order.
+    levels: list[Any] | None = None
 
     @classmethod
     def of(cls, sql: str, name: str, dialect: str) -> "Column":
@@ -42,12 +46,6 @@ class Names(Protocol):
 
     def notice(self, expression: str) -> None:
         """Hears of each checked expression, whose columns must then be there."""
-
-
-@runtime_checkable
-class TakesArrays(Protocol):
-    def name_for(self, value: Any, argument: str) -> str | None:
-        """The name of a new column that holds the value, if that is an array."""
 
 
 @dataclass
@@ -93,14 +91,14 @@ class Translator:
             return None
         if isinstance(value, Mapping) and (ARGUMENTS[name].per_model or kind is Kind.SCORES):
             return {str(key): self._item(name, kind, item) for key, item in value.items()}
-        if kind in (Kind.SCORES, Kind.COLUMNS, Kind.NUMBERS) and _is_list(value):
+        if kind in (Kind.SCORES, Kind.COLUMNS, Kind.NUMBERS, Kind.VALUES) and _is_list(value):
             return [self._item(name, kind, item) for item in value]
         return self._item(name, kind, value)
 
     def _item(self, name: str, kind: Kind, value: Any) -> Any:
         if kind is Kind.TABLE:
             return self.table(value, name)
-        if kind in (Kind.COLUMN, Kind.COLUMNS, Kind.NUMBER_COLUMN, Kind.SCORES):
+        if kind in (Kind.COLUMN, Kind.COLUMNS, Kind.NUMBER_COLUMN, Kind.SCORES, Kind.TIME):
             return self._column(name, value, numeric=kind in (Kind.NUMBER_COLUMN, Kind.SCORES))
         if isinstance(value, Token):
             return self._token(value, name)
@@ -113,7 +111,7 @@ class Translator:
         value = value.item() if hasattr(value, "item") else value
         if (kind is Kind.FLAG and isinstance(value, bool)) or (kind is Kind.WORD and isinstance(value, str)):
             return value
-        if kind is Kind.VALUE and not _is_list(value) and not isinstance(value, Expr):
+        if kind in (Kind.VALUE, Kind.VALUES) and not _is_list(value) and not isinstance(value, Expr):
             return value if isinstance(value, int | float) else str(value)
         raise ArgumentError(f"{name} cannot be {value!r}. {ARGUMENTS[name].help}")
 
@@ -125,8 +123,6 @@ class Translator:
         if isinstance(value, Expr):
             sql, alias = self._expression(name, value.sql)
             return Column.of(f"({sql})", alias or sql, self.dialect)
-        if isinstance(self.names, TakesArrays) and (added := self.names.name_for(value, name)):
-            return self.names.column(added, name, numeric)
         raise ArgumentError(f"{name} must be a column's name or sqlroc.expr(...), not {type(value).__name__}.")
 
     def _expression(self, name: str, sql: str) -> tuple[str, str | None]:

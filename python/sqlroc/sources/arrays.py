@@ -1,9 +1,11 @@
-"""Arrays of any library as one DuckDB table. They are read where they lie if they share a library."""
+"""Arrays of any library as one DuckDB table."""
 
 import sys
 from collections.abc import Iterable, Mapping, Set
+from functools import cache
 from typing import Any
 
+from sqlroc.engines.column_types import ColumnType
 from sqlroc.engines.duck import DuckDB
 from sqlroc.errors import ArgumentError, DataError
 from sqlroc.rendering.dialects import quote_name
@@ -15,7 +17,12 @@ _LONG = 20_000
 
 def library_of(value: Any) -> str:
     """Told without importing any of them."""
-    packages = [kind.__module__.partition(".")[0] for kind in type(value).__mro__]
+    return _library(value.__class__)
+
+
+@cache
+def _library(kind: type) -> str:
+    packages = (base.__module__.partition(".")[0] for base in kind.__mro__)
     return next((package for package in packages if package in ("numpy", "pandas", "polars", "pyarrow")), "")
 
 
@@ -30,8 +37,8 @@ def as_array(value: Any, name: str) -> Any:
     shape = tuple(getattr(value, "shape", ()))
     if len(shape) > 1 and shape[1:] != (1,):
         raise ArgumentError(
-            f"{name} must hold one value for each case, and has the shape {shape}. Pass one column of it, "
-            "such as [:, 1]; or, for several scores, a mapping from each name to its column."
+            f"{name} must hold one value for each case, and has the shape {shape}. Pass one column of it, such as "
+            "[:, 1]; or, for a score with a column for each class, name them with classes."
         )
     if len(shape) > 1 or (not library_of(value) and hasattr(value, "__array__")):
         import numpy
@@ -40,12 +47,22 @@ def as_array(value: Any, name: str) -> Any:
     return value if library_of(value) else list(value)
 
 
-def is_half(array: Any) -> bool:
-    return str(getattr(array, "dtype", getattr(array, "type", ""))).lower() in ("float16", "halffloat")
+def unwrapped(array: Any) -> Any:
+    """The NumPy, Arrow or pandas array in a Series. DuckDB would align series by their index."""
+    if library_of(array) != "pandas":
+        return array
+    if library_of(array.dtype) == "numpy":
+        return array.to_numpy()
+    values = getattr(array, "array", array)
+    return (
+        values.__arrow_array__()
+        if hasattr(array.dtype, "pyarrow_dtype") or "Arrow" in type(values).__name__
+        else values
+    )
 
 
-def expose(engine: DuckDB, table: str, arrays: Mapping[str, Any]) -> None:
-    """Makes `table` show the arrays side by side."""
+def expose(engine: DuckDB, table: str, arrays: Mapping[str, Any]) -> dict[str, ColumnType]:
+    """Makes the view `table` show unwrapped arrays side by side. If they share a library, nothing is copied."""
     parts: dict[str, dict[str, Any]] = {}
     for name, array in arrays.items():
         readable = _readable(array, name)
@@ -53,19 +70,52 @@ def expose(engine: DuckDB, table: str, arrays: Mapping[str, Any]) -> None:
     host = next((library for library in ("pyarrow", "polars", "pandas") if library in parts), None)
     if host and "numpy" in parts:
         parts[host] |= parts.pop("numpy")
-    if len(parts) == 1 and "" not in parts:
-        [(library, columns)] = parts.items()
-        engine.register(table, _frame(library, {name: columns[name] for name in arrays}))
-        return
-    for library, columns in parts.items():
-        if library:
-            engine.register(f"sqlroc_{library}", _frame(library, columns))
+    with engine.running() as connection:
+        if len(parts) == 1 and "" not in parts:
+            [(library, columns)] = parts.items()
+            connection.register(table, _frame(library, {name: columns[name] for name in arrays}))
         else:
-            store_lists(engine, table if len(parts) == 1 else "sqlroc_", columns)
-    if len(parts) > 1:
-        names = ", ".join(quote_name(name, "duckdb") for name in arrays)
-        joined = " positional join ".join(f"sqlroc_{library}" for library in parts)
-        engine.execute(f"create or replace temp table {table} as select {names} from {joined}")
+            for library, columns in parts.items():
+                if library:
+                    connection.register(f"sqlroc_{library}", _frame(library, columns))
+                else:
+                    store_lists(engine, "sqlroc_", columns)
+            # A positional join runs on one thread, so it is run once.
+            rows = " positional join ".join(f"sqlroc_{library}" for library in parts)
+            names = ", ".join(quote_name(name, "duckdb") for name in arrays)
+            connection.execute(f"create or replace temp table sqlroc_joined as select {names} from {rows}")
+            connection.execute(
+                f"drop table if exists sqlroc_; create or replace temp view {table} as from sqlroc_joined"
+            )
+    return {name: _declared(arrays[name], found) for name, found in engine.column_types(table).items()}
+
+
+def levels_of(array: Any) -> tuple[Any, ...] | None:
+    """The categories of an ordered categorical, in rising order."""
+    kind = getattr(array, "dtype", None) if library_of(array) != "pyarrow" else array.type
+    if type(kind).__name__ == "Enum":
+        return tuple(kind.categories)  # type: ignore[union-attr]
+    if not getattr(kind, "ordered", False):
+        return None
+    if library_of(array) == "pandas":
+        return tuple(array.categories.tolist())
+    orders = {tuple(chunk.dictionary.to_pylist()) for chunk in getattr(array, "chunks", [array])}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def _declared(array: Any, found: ColumnType) -> ColumnType:
+    """With what DuckDB cannot see: that a FLOAT was narrower, and whether categories are ordered."""
+    levels = levels_of(array)
+    levels = tuple(map(str, levels)) if levels and found.kind == "text" else levels
+    return ColumnType("half" if _is_half(array) else found.kind, found.other, levels)
+
+
+def _is_half(array: Any) -> bool:
+    if isinstance(array, list):
+        return bool(array) and all(value is None or type(value).__name__ == "float16" for value in array)
+    if library_of(array) == "numpy":
+        return bool(array.dtype.char == "e")
+    return str(getattr(array, "dtype", None) or array.type) in ("Float16", "halffloat")
 
 
 class _ArrowStream:
@@ -93,48 +143,39 @@ def _readable(array: Any, name: str) -> Any:
         return _from_pandas(array, name)
     if library == "numpy":
         return _from_numpy(array, name)
-    if library == "polars":
-        if str(array.dtype) in ("Object", "Int128", "UInt128", "Null"):
-            return array.to_list()
-        return array.cast(sys.modules["polars"].Float32) if is_half(array) else array
-    return array.cast("float32") if is_half(array) else array
+    if library == "polars" and str(array.dtype) in ("Object", "Int128", "UInt128", "Null"):
+        return array.to_list()
+    if library and _is_half(array):
+        return array.cast(sys.modules["polars"].Float32 if library == "polars" else "float32")
+    return array
 
 
 def _from_numpy(array: Any, name: str) -> Any:
     import numpy
 
-    if array.dtype.kind == "f" and array.dtype.itemsize > 8:
-        if not numpy.array_equal(array.astype("float64"), array, equal_nan=True):
+    kind, is_masked = array.dtype.kind, hasattr(array, "mask")
+    if kind == "f":
+        wide = array.astype("float64" if array.itemsize > 4 else "float32", copy=False)
+        if array.itemsize > 8 and not numpy.array_equal(wide, array, equal_nan=True):
             raise DataError(f"{name} has more digits than a 64-bit float keeps. Convert it with astype(float).")
-        array = array.astype("float64")
-    if array.dtype.kind == "M":
+        return wide.filled(numpy.nan) if is_masked else wide
+    if kind == "M":
         return array.tolist() if array.dtype == "datetime64[D]" else array.astype("datetime64[us]")
-    if hasattr(array, "mask") and array.dtype.kind == "f":
-        array = array.filled(numpy.nan)
-    if array.dtype.kind in "OU" and len(array) > _LONG and not hasattr(array, "mask") and sys.modules.get("pandas"):
-        pandas = sys.modules["pandas"]
-        if pandas.api.types.infer_dtype(array) == "string":
-            return pandas.Categorical(array)
-    if array.dtype.kind not in "biuf" or hasattr(array, "mask"):
-        return (array.astype(str) if array.dtype.kind == "S" else array).tolist()
-    return numpy.ascontiguousarray(
-        array, "float32" if array.itemsize == 2 and array.dtype.kind == "f" else array.dtype.newbyteorder("=")
-    )
+    if kind in "biu" and not is_masked:
+        return array.astype(array.dtype.newbyteorder("="), copy=False)
+    pandas = sys.modules.get("pandas")
+    if len(array) > _LONG and not is_masked and pandas and pandas.api.types.infer_dtype(array) == "string":
+        return pandas.Categorical(array)
+    return (array.astype(str) if kind == "S" else array).tolist()
 
 
-def _from_pandas(series: Any, name: str) -> Any:
-    """DuckDB would type a column of objects by a sample of it, and align series by their index."""
-    if library_of(series.dtype) == "numpy":
-        return _from_numpy(series.to_numpy(), name)
-    values = getattr(series, "array", series)
-    if str(series.dtype) == "category":
-        if values.categories.inferred_type in ("string", "interval") and len(values.categories):
-            return values.rename_categories([str(category) for category in values.categories])
-        if (values.codes >= 0).all():
-            return _from_pandas(values.categories.take(values.codes), name)
-    is_plain = hasattr(values, "__arrow_array__") and not str(series.dtype).startswith(("period", "interval"))
-    if is_plain and (pyarrow := sys.modules.get("pyarrow")):
-        return _readable(pyarrow.array(values), name)
-    if str(series.dtype) == "Float32":
-        return values.to_numpy("float32", na_value=float("nan"))
-    return values.astype(object).tolist()
+def _from_pandas(values: Any, name: str) -> Any:
+    """DuckDB would type a column of objects by a sample of it."""
+    kind = str(values.dtype)
+    if kind == "category" and values.categories.inferred_type in ("string", "interval") and len(values.categories):
+        return values.rename_categories([str(category) for category in values.categories])
+    if kind == "category" and (values.codes >= 0).all():
+        return _readable(unwrapped(values.categories.take(values.codes)), name)
+    if kind.startswith(("Int", "UInt", "Float", "boolean", "datetime64")):
+        return values
+    return _from_numpy(values.to_numpy(object) if hasattr(values, "to_numpy") else values, name)

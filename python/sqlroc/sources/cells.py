@@ -67,6 +67,10 @@ class Cells:
     def all_fit(self, fits: str) -> bool:
         return self.misfit(fits) is None
 
+    def only(self, fits: str) -> bool:
+        """Whether there are cells, and all fit."""
+        return self.all_fit(fits) and self.first("true") is not None
+
     def most_fit(self, fits: str) -> bool:
         query = f"select 2 * count_if({fits}) > count(*) from {TEXT_TABLE} where not {is_missing(self.sql)}"
         return bool(self.engine.fetch(query).values[0][0])

@@ -29,7 +29,7 @@ def _typed(name: str, values: list[Any]) -> tuple[str, list[Any]]:
     kinds = set(map(type, values)) - {_NONE}
     if kinds <= {float}:
         return "double", values
-    if {kind.__name__ for kind in kinds} == {"float32"}:
+    if {kind.__name__ for kind in kinds} <= {"float16", "float32"}:
         return "float", [None if value is None else float(value) for value in values]
     if len(kinds) > 1 or not kinds <= {bool, int, str}:
         values = list(map(_plain, values))
@@ -40,8 +40,11 @@ def _typed(name: str, values: list[Any]) -> tuple[str, list[Any]]:
         return "boolean", values
     if kinds <= {bool, int, float, Decimal}:
         return _numbers(name, values, kinds)
-    if all(issubclass(kind, datetime.date) for kind in kinds) and not any(getattr(v, "tzinfo", None) for v in values):
-        return "date" if kinds == {datetime.date} else "timestamp", values
+    if all(issubclass(kind, datetime.date) for kind in kinds):
+        zoned = {getattr(value, "tzinfo", None) is not None for value in values if value is not None}
+        if len(zoned) > 1:
+            raise DataError(f"{name} mixes times with and without a time zone. Give all of them one.")
+        return "timestamptz" if zoned.pop() else "date" if kinds == {datetime.date} else "timestamp", values
     return "varchar", values if kinds == {str} else [None if value is None else str(value) for value in values]
 
 
@@ -50,7 +53,7 @@ def _plain(value: Any) -> Any:
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
     if getattr(value, "shape", None) == ():
-        value = value.item()
+        value = (value.astype("datetime64[us]") if str(value.dtype) == "datetime64[ns]" else value).item()
     return None if isinstance(value, numbers.Number) and value != value else value
 
 

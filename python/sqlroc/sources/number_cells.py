@@ -6,9 +6,12 @@ from typing import NamedTuple
 from sqlroc.errors import DataError
 from sqlroc.rendering.dialects import duckdb_text
 from sqlroc.sources.cells import TEXT_TABLE, Cells, Reading, matches, round_trips, shown
+from sqlroc.sources.json_file import NESTED
 
 _UNITS = ("", "%", "$", "€", "£")
 _LIMIT = "[<>≤≥]=? ?"
+_NAMED_LIMIT = "(?i:[lu]?lo[bdq]|[mlr]?dl|[mp]?ql|m?rl)"
+_MINUS = "\u2212"
 _SPACES = " \xa0\u202f'\u2019"
 
 
@@ -34,12 +37,13 @@ class Style(NamedTuple):
             pattern = rf"([{self.unit}] ?-?)?{number}|{number}[{_SPACES}]?[{self.unit}]"
         else:
             pattern = rf"{number}([eE][-+]?\d+)?|(?i:inf(inity)?)"
-        return matches(cell, f"{f'({_LIMIT})?' if self.limits else ''}[-+\u2212]?({pattern})")
+        signed = f"[-+{_MINUS}]?({pattern})"
+        return matches(cell, f"({_LIMIT})?{signed}|{_LIMIT}{_NAMED_LIMIT}" if self.limits else signed)
 
     def plain(self, cell: str) -> str:
         """The number as a program would write it. Moving the point of a percentage loses nothing."""
-        dropped = ("," if self.mark == "." else ".") + _SPACES.replace("'", "''") + "$€£<>≤≥="
-        text = f"translate({cell}, '\u2212{self.mark}{dropped}', '-.')"
+        dropped = ("," if self.mark == "." else ".") + _SPACES + "$€£<>≤≥="
+        text = f"translate({cell}, {duckdb_text(_MINUS + self.mark + dropped)}, '-.')"
         return f"replace({text}, '%', 'e-2')" if self.unit == "%" else text
 
 
@@ -62,18 +66,20 @@ def read_numbers(cells: Cells, decimal: str | None, settles: Mapping[str, str], 
     if cells.all_fit(truth):
         return Reading(truth, f"cast(lower({cell}) = 'true' as bigint)")
     style, fits = _style(cells, decimal, settles, limits)
-    reading = _typed(cells, style.plain(cell), fits)
     if not style.limits:
-        return reading
+        return _typed(cells, style.plain(cell), fits)
+    is_named = matches(cell, _LIMIT + _NAMED_LIMIT)
+    text = f"case when not {is_named} then {style.plain(cell)} else '0' end"
+    reading = _typed(cells, text, fits)
     if "double" not in reading.value and cells.first(f"abs({reading.value}) > {2**53}"):
         raise DataError(f"{cells.title} mixes detection limits with whole numbers too long for a 64-bit float.")
     below, above = f"left({cell}, 1) in ('<', '≤')", f"left({cell}, 1) in ('>', '≥')"
-    number = f"cast({style.plain(cell)} as double)"
+    number = f"cast({text} as double)"
     return Reading(
         reading.fits,
         f"case when {below} then '-inf'::double when {above} then 'inf'::double else {number} end",
         limit=f"case when {below} or {above} then "
-        f"{{bound: {number}, included: regexp_matches({cell}, '[=≤≥]'), spelt: {cell}}} end",
+        f"{{bound: if({is_named}, null, {number}), included: regexp_matches({cell}, '[=≤≥]'), spelt: {cell}}} end",
     )
 
 
@@ -110,10 +116,14 @@ def _fault(cells: Cells, styles: list[Style], decimal: str | None) -> DataError:
     cell = cells.sql
     odd = cells.misfit(" or ".join(style.fits(cell) for style in styles))
     if odd is not None:
-        if odd[0] in "<>≤≥" and not any(style.limits for style in styles) and odd[-1].isdigit():
+        if odd[0] in "<>≤≥" and not any(style.limits for style in styles):
             advice = "A detection limit can be ranked as a score, but not used as an amount, a group or in SQL."
+        elif odd[0] in "[{":
+            advice = f"It is nested JSON. {NESTED}"
+        elif any(style.limits for style in styles) and not cells.first(styles[0].fits(cell)):
+            advice = "If the scores are grades, list them in rising order with levels."
         else:
-            advice = "Mend it, or leave the cell empty if the value is missing."
+            advice = "Mend it. If the value is missing, leave the cell empty or name its code with --missing."
         kind = f" with the decimal mark {decimal!r}" if decimal else ""
         return NotNumbers(f"{cells.title} holds {shown(odd)}, which is not a number{kind}. {advice}")
     one = cells.misfit(styles[0].fits(cell)) or ""

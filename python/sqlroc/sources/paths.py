@@ -1,12 +1,16 @@
 """Telling a file from a table's name, and finding the files that a name stands for."""
 
+# pathlib raises on a name that is too long, or such as `~$lock.xlsx`, where os.path gives an answer.
+# ruff: noqa: PTH110, PTH111, PTH112, PTH207
+
 import glob
 import os
 import re
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from sqlroc.errors import ArgumentError, DataError, suggestion
+from sqlroc.errors import DataError, suggestion
 from sqlroc.rendering.dialects import duckdb_text
 from sqlroc.rendering.translation import Table
 
@@ -37,20 +41,13 @@ def suffix_of(name: str) -> str:
     return match[1].lower() if (match := _SUFFIX.search(name)) else ""
 
 
-def as_pattern(name: str) -> str:
-    """An absolute glob. A name that exists is itself, whatever its characters; a folder is its Parquet files."""
-    path = Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser raises on `~$lock.xlsx`.
-    if os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long.
-        itself = glob.escape(str(path.absolute()))
-        return str(Path(itself, "**", "*.parquet")) if path.is_dir() else itself
-    return str(Path(glob.escape(str(Path.cwd())), path))
-
-
 def matching_files(name: str) -> list[Path]:
+    path = Path(name)
+    if os.path.isdir(path / "_delta_log"):
+        raise DataError(f"{name} is a Delta table, whose files also hold deleted rows. Read it with a Delta reader.")
     if found := _matches(name):
         return found
-    path = Path(name)
-    if os.path.isdir(name):  # noqa: PTH112
+    if os.path.isdir(name):
         raise DataError(f"{name} is a folder with no Parquet files. Name a file, or a glob such as '{path / '*.csv'}'.")
     if re.search(r"[*?]", name):
         raise DataError(f"no file matches {name}.")
@@ -59,17 +56,44 @@ def matching_files(name: str) -> list[Path]:
     raise DataError(f"there is no file {name}.{f' {hint}' if hint.endswith('?') else ''}{table}")
 
 
-def file_as_sql(name: str) -> Table:
-    """DuckDB's own reader on the file, for SQL that must stand alone."""
-    suffix = suffix_of(name)
-    if name == STANDARD_INPUT or suffix.startswith("xls"):
-        raise ArgumentError("SQL that stands alone can read CSV, Parquet and JSON files only. Name a table.")
-    path = duckdb_text(glob.escape(name) if os.path.isfile(name) else name)  # noqa: PTH113
+def remote_as_sql(name: str) -> Table:
+    """DuckDB's own reader on a URL."""
+    suffix, url = suffix_of(name), duckdb_text(name)
     if suffix in ("parquet", "pq"):
-        return Table(f"read_parquet({path}, union_by_name = true)")
-    return Table(f"read_{'json' if 'json' in suffix else 'csv'}({path}, sample_size = -1, union_by_name = true)")
+        return Table(f"read_parquet({url}, union_by_name = true)")
+    return Table(f"read_{'json' if 'json' in suffix else 'csv'}({url}, sample_size = -1, union_by_name = true)")
+
+
+def files_named_in(sql: str) -> list[Path]:
+    """The files that any text or name in the SQL stands for. Some it may only mention."""
+    found = re.findall(r"""'((?:[^']|'')*)'|"((?:[^"]|"")*)"|([\w.]+)""", re.sub(r"'\s*\|\|\s*'", "", sql))
+    names = {text.replace("''", "'") or name.replace('""', '"') or word for text, name, word in found}
+    return [file for name in names for file in _globbed(name.removeprefix("file://"))]
 
 
 def _matches(name: str) -> list[Path]:
-    found = glob.glob(as_pattern(name), recursive=True) if "\0" not in name else []  # noqa: PTH207
-    return [Path(match) for match in sorted(found) if not Path(match).is_dir()]
+    """A folder is its Parquet files. What a writer marks as not data, such as _temporary/, no wildcard matches."""
+    if os.path.isdir(os.path.expanduser(name)):
+        name = str(Path(glob.escape(name), "**", "*.parquet"))
+    asked_for = [part for part in _absolute(name).parts if part.startswith("_")]
+    return [path for path in _globbed(name) if not any(_is_aside(part, asked_for) for part in path.parts)]
+
+
+def _is_aside(part: str, asked_for: list[str]) -> bool:
+    is_marked = part.startswith("_") and "=" not in part and suffix_of(part) in ("", "parquet", "pq")
+    return is_marked and not any(part == given or fnmatch(part, given) for given in asked_for)
+
+
+def _globbed(name: str) -> list[Path]:
+    """A name that exists is itself, whatever its characters."""
+    path = _absolute(name)
+    if os.path.lexists(path) or "\0" in name:
+        found = [str(path)]
+    else:
+        pattern = Path(glob.escape(str(Path.cwd())), os.path.expanduser(name))
+        found = glob.glob(str(pattern), recursive=True)
+    return [Path(match) for match in sorted(found) if os.path.exists(match) and not os.path.isdir(match)]
+
+
+def _absolute(name: str) -> Path:
+    return Path(os.path.expanduser(name)).absolute()

@@ -2,9 +2,10 @@
 
 import re
 
+from sqlroc.rendering.dialects import duckdb_text
+
 _FORMULA = r"'*([ \n]*[-+=@]|[\t\r])"
 _NUMBER = r"-[0-9]*[.]?[0-9]+([eE][-+]?[0-9]+)?"
-_FORMULA_IN_SQL = _FORMULA.replace("'", "''")
 
 
 def escaped(text: str) -> str:
@@ -16,9 +17,10 @@ def unescaped(text: str) -> str:
 
 
 def escaped_in_sql(text: str) -> str:
-    risky = f"regexp_matches({text}, '^{_FORMULA_IN_SQL}') and not regexp_full_match({text}, '{_NUMBER}')"
+    risky = f"regexp_matches({text}, {duckdb_text('^' + _FORMULA)}) and not regexp_full_match({text}, '{_NUMBER}')"
     return f"case when {risky} then '''' || {text} else {text} end"
 
 
 def unescaped_in_sql(text: str) -> str:
-    return f"case when regexp_matches({text}, '^''{_FORMULA_IN_SQL}') then substr({text}, 2) else {text} end"
+    pattern = duckdb_text(f"^'{_FORMULA}")
+    return f"case when regexp_matches({text}, {pattern}) then substr({text}, 2) else {text} end"

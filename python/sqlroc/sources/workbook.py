@@ -7,35 +7,39 @@ from collections.abc import Collection, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from sqlroc.errors import ArgumentError, DataError, SqlrocError, suggestion
 from sqlroc.sources.base import loosely
-from sqlroc.sources.delimited import HEAD_ROWS, DelimitedFile, find_header
+from sqlroc.sources.delimited import DelimitedFile
+from sqlroc.sources.header import HEAD_ROWS, find_header
+from sqlroc.sources.kept_file import KeptFile
 from sqlroc.sources.text_file import FileOptions
-from sqlroc.sources.unpacking import Scratch
 
 
-def open_sheet(name: str, path: Path, options: FileOptions, scratch: Scratch, wanted: Collection[str]) -> DelimitedFile:
+def open_sheet(file: KeptFile, options: FileOptions, wanted: Collection[str]) -> DelimitedFile:
     try:
         import openpyxl
     except ImportError:
-        raise SqlrocError(f"reading {name} needs openpyxl: install sqlroc's `excel` extra.") from None
-    copy = scratch.new_file()
-    with path.open("rb") as file, copy.open("w", encoding="utf-8", newline="") as written, warnings.catch_warnings():
+        raise SqlrocError(f"reading {file.name} needs openpyxl: install sqlroc's `excel` extra.") from None
+    with (
+        file.rewriting() as copy,
+        file.path.open("rb") as packed,
+        copy.open("w", encoding="utf-8", newline="") as written,
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", module="openpyxl")
         try:
-            with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-                sheet = _chosen_sheet(name, book.worksheets, options.sheet, wanted)
+            with closing(openpyxl.load_workbook(packed, read_only=True, data_only=True)) as book:
+                sheet = _chosen_sheet(file.name, book.worksheets, options.sheet, wanted)
                 width = max(map(len, islice(_rows(sheet), HEAD_ROWS)), default=0)
-                csv.writer(written).writerows((row + [""] * width)[:width] for row in _rows(sheet))
+                csv.writer(written).writerows((row + [""] * width)[:width] for row in _rows(sheet, options.decimal))
         except SqlrocError:
             raise
         except Exception as error:
             # A damaged workbook fails in zipfile, in the XML parser, or anywhere in openpyxl.
-            raise DataError(f"{name} is not a readable .xlsx workbook: {error}") from None
-    return DelimitedFile(name, copy, replace(options, delimiter=",", encoding="utf-8"), scratch, wanted)
+            raise DataError(f"{file.name} is not a readable .xlsx workbook: {error}") from None
+    return DelimitedFile(file, replace(options, delimiter=",", encoding="utf-8"), wanted)
 
 
 def _chosen_sheet(name: str, sheets: list[Any], given: str | None, wanted: Collection[str]) -> Any:
@@ -53,13 +57,15 @@ def _chosen_sheet(name: str, sheets: list[Any], given: str | None, wanted: Colle
     return best[0]
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
+def _rows(sheet: Any, mark: str | None = None) -> Iterator[list[str]]:
     # Some programs record a sheet's size wrongly, and openpyxl would stop there.
     sheet.reset_dimensions()
-    return ([_as_text(value) for value in row] for row in sheet.iter_rows(values_only=True))
+    return ([_as_text(value, mark or ".") for value in row] for row in sheet.iter_rows(values_only=True))
 
 
-def _as_text(value: Any) -> str:
+def _as_text(value: Any, mark: str) -> str:
+    if isinstance(value, float):
+        return str(value).replace(".", mark)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, datetime.datetime):

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from sqlroc.api.result import Result
 from sqlroc.engines.duck import private_duckdb
 from sqlroc.errors import DataError
 from sqlroc.present.curves import Row, split
+from sqlroc.query.result import Result
 from sqlroc.query.runner import Runner
 from sqlroc.rendering.inline import inline_table
 from sqlroc.sources.base import Source

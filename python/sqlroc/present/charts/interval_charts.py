@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Sequence
 from decimal import Decimal
 
-from sqlroc.api.result import Result
 from sqlroc.present.charts.style import (
     COLOURS,
     DASHED,
@@ -32,6 +31,7 @@ from sqlroc.present.curves import (
     value_text,
 )
 from sqlroc.present.formatting import percent, printable, rate
+from sqlroc.query.result import Result
 from sqlroc.query.runner import Runner
 
 _MOST_ESTIMATES = 5000

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from sqlroc.api.result import Result
 from sqlroc.errors import ArgumentError, suggestion
 from sqlroc.present.charts import interval_charts, table_charts, threshold_charts
 from sqlroc.present.charts.chart import Chart
 from sqlroc.present.charts.matrix_chart import matrix_chart
 from sqlroc.present.charts.style import Spec
 from sqlroc.present.charts.vega import plot_package
+from sqlroc.query.result import Result
 
 CHARTS: dict[str, Callable[[Result], Spec]] = {
     "roc": threshold_charts.roc_chart,

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import product
 
-from sqlroc.api.result import Result
 from sqlroc.present.charts.style import COLOURS, INK, Spec, data, finished, layer, panels
 from sqlroc.present.curves import (
     MOST_CURVES,
@@ -18,6 +17,7 @@ from sqlroc.present.curves import (
     value_text,
 )
 from sqlroc.present.formatting import amount, exact
+from sqlroc.query.result import Result
 
 _MOST_CLASSES = 100
 _CELLS = [

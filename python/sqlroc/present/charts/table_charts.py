@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlroc.api.result import Result
 from sqlroc.present.charts import drawings
 from sqlroc.present.charts.style import (
     DASHED,
@@ -36,6 +35,7 @@ from sqlroc.present.curves import (
     value_text,
 )
 from sqlroc.present.formatting import exact, percent
+from sqlroc.query.result import Result
 
 _MOST_ROWS = 20_000
 _MOST_BARS = 100

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from sqlroc.api.result import Result
 from sqlroc.catalog.arguments import COSTS
 from sqlroc.errors import DataError
 from sqlroc.present.charts.style import Spec, number
@@ -18,6 +17,7 @@ from sqlroc.present.curves import (
     split,
 )
 from sqlroc.present.formatting import exact, shortest_threshold
+from sqlroc.query.result import Result
 from sqlroc.query.runner import Runner
 
 POINTS = 400

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlroc.api.result import Result
 from sqlroc.errors import ArgumentError
 from sqlroc.present.charts import drawings
 from sqlroc.present.charts.crossings import crossings
@@ -18,6 +17,7 @@ from sqlroc.present.curves import (
     split,
 )
 from sqlroc.present.formatting import amount, printable, rate
+from sqlroc.query.result import Result
 from sqlroc.query.runner import Runner
 
 _MOST_LABELLED = 3

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from sqlroc.api.result import Result
 from sqlroc.catalog.arguments import COSTS
 from sqlroc.errors import SqlrocError
 from sqlroc.markers import Expr
@@ -15,6 +14,7 @@ from sqlroc.present.charts.style import number
 from sqlroc.present.curves import Row, curve_keys, curve_names, point_threshold, split
 from sqlroc.present.findings import Findings, report_arguments
 from sqlroc.present.formatting import exact, rate, shortest_threshold
+from sqlroc.query.result import Result
 
 if TYPE_CHECKING:
     from sqlroc.api.evaluation import Evaluation

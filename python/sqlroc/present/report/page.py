@@ -45,6 +45,8 @@ def write_report(evaluation: "Evaluation", path: str | os.PathLike[str]) -> Path
     if is_of_classes(evaluation):
         raise ArgumentError("the HTML report needs score. For predicted labels, plot confusion_matrix.")
     check_destination(path, runner.input_files)
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise ArgumentError(f"the report is a web page, so {path} must end in .html. A browser can print it as PDF.")
     vega = base64.b64encode(gzip.compress(browser_script().encode(), 6, mtime=0)).decode()
     curves = read_curves(evaluation, require_few_curves(runner, "a report"))
     page = _template().render(vega=vega, **_contents(evaluation, curves)).encode()

@@ -4,14 +4,15 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from sqlroc.markers import Expr
+from sqlroc.catalog.arguments import ARGUMENTS, Kind
+from sqlroc.query.naming import is_private
 from sqlroc.query.runner import Runner
+from sqlroc.rendering.dialects import quote_name
 from sqlroc.rendering.render import call_macro
-from sqlroc.rendering.translation import Translator
+from sqlroc.rendering.translation import Column
 
 STAND_IN = "scored"
 _QUOTED_NAMES = re.compile(r"""(["`])[^"`/\\]+\1(\.(["`])[^"`/\\]+\3)*""")
-_SUBQUERY = re.compile(r"\b(select|from)\b", re.IGNORECASE)
 
 
 class Query(NamedTuple):
@@ -20,28 +21,32 @@ class Query(NamedTuple):
 
 
 class ShownSql:
-    """A file, a frame or a query may hold a path or a password, and so may a filter that reads another table."""
+    """A file, a query or an expression may hold a path or a password. A plain name stands in for each."""
 
     def __init__(self, runner: Runner) -> None:
         self.dialect = runner.engine.dialect
-        self._translator = Translator(self.dialect, runner.source)
-        self._inputs = dict(runner.inputs)
-        where = self._inputs.get("where", "")
-        self.omits_filter = _reads_a_table(where.sql if isinstance(where, Expr) else where)
-        if self.omits_filter:
-            del self._inputs["where"]
-        table = runner.source.table("summary", self._translator.arguments(runner.inputs))
+        self._runner = runner
+        with runner.reading("", {}) as (table, arguments):
+            self.omits_filter = is_private(arguments.get("where") or "")
         self.is_stand_in = self.omits_filter or bool(runner.source.files) or not _QUOTED_NAMES.fullmatch(table)
         self._table = STAND_IN if self.is_stand_in else table
 
     def query(self, macro: str, own: Mapping[str, Any]) -> Query:
-        arguments = self._translator.arguments({**self._inputs, **own})
+        with self._runner.reading("", own) as (_, given):
+            arguments = {name: self._public(name, value) for name, value in given.items()}
+        if self.omits_filter:
+            del arguments["where"]
         if self.dialect == "duckdb":
             # The portable plan reads best, and gives the same results.
             arguments["plan"] = "group"
         return Query(macro, call_macro(macro, self._table, arguments, self.dialect))
 
-
-def _reads_a_table(predicate: str) -> bool:
-    plain = re.sub(r"\bdistinct\s+from\b|\bextract\s*\(\s*\w+\s+from\b", "", predicate, flags=re.IGNORECASE)
-    return bool(_SUBQUERY.search(plain))
+    def _public(self, argument: str, value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {key: self._public(argument, item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self._public(argument, item) for item in value]
+        if isinstance(value, Column) and value.startswith("(") and is_private(value):
+            return Column.of(value.alias, value.name, self.dialect)
+        is_condition = ARGUMENTS[argument].kind is Kind.PREDICATE
+        return quote_name(argument, self.dialect) if is_condition and value and is_private(value) else value

@@ -1,0 +1,112 @@
+"""Running one query through each vendor's client, and cancelling it on Ctrl-C."""
+
+import re
+import uuid
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import Any
+
+from sqlroc.engines.interrupts import stopping
+
+# Each column's name and type, and the rows.
+Answer = tuple[Sequence[Sequence[Any]], list[tuple[Any, ...]]]
+Run = Callable[[Any, str], Answer]
+
+
+def _by_cursor(connection: Any, sql: str, **plain: Any) -> Answer:
+    """`plain` overrides the caller's choice of rows. With no parameters, % and ? are just text."""
+    with closing(connection.cursor(**plain)) as cursor, stopping(getattr(cursor, "cancel", None)):
+        cursor.execute(sql)
+        rows = [tuple(row.values() if isinstance(row, Mapping) else row) for row in cursor.fetchall()]
+        return cursor.description, rows
+
+
+def _psycopg(connection: Any, sql: str) -> Answer:
+    return _by_cursor(connection, sql, row_factory=lambda _: tuple)
+
+
+def _psycopg2(connection: Any, sql: str) -> Answer:
+    with stopping(connection.cancel):
+        return _by_cursor(connection, sql)
+
+
+def _sqlite(connection: Any, sql: str) -> Answer:
+    with _set(connection, "text_factory", str), _set(connection, "row_factory", None), stopping(connection.interrupt):
+        return _by_cursor(connection, sql)
+
+
+def _bigquery(client: Any, sql: str) -> Answer:
+    if hasattr(client, "cursor"):
+        # The DB-API's cursor cannot cancel, and would halve each %%.
+        client = client._client
+    job = client.query(sql)
+    with stopping(job.cancel):
+        rows = job.result()
+        types = [(field.name, "array" if field.mode == "REPEATED" else field.field_type) for field in rows.schema]
+        return types, [tuple(row) for row in rows]
+
+
+def _clickhouse(client: Any, sql: str) -> Answer:
+    # The DB-API's cursor would halve each %%.
+    client, name = getattr(client, "client", client), str(uuid.uuid4())
+    # The client's own session is busy until the query ends.
+    kill = partial(client.command, f"kill query where query_id = '{name}'", settings={"session_id": f"kill-{name}"})
+    with stopping(kill), _set(client, "query_limit", 0):
+        result = client.query(sql, settings={"query_id": name})
+        rows = list(map(tuple, result.result_rows))
+    return [(column, kind.name) for column, kind in zip(result.column_names, result.column_types, strict=True)], rows
+
+
+def _spark(session: Any, sql: str) -> Answer:
+    """A classic session cancels its jobs on Ctrl-C by itself, and Spark Connect by a tag."""
+    is_remote, tag = ".connect." in type(session).__module__, f"sqlroc-{uuid.uuid4()}"
+    if is_remote:
+        session.addTag(tag)
+    try:
+        with stopping(partial(session.interruptTag, tag) if is_remote else None):
+            frame = session.sql(sql)
+            return frame.dtypes, [tuple(row) for row in frame.collect()]
+    finally:
+        if is_remote:
+            session.removeTag(tag)
+
+
+@contextmanager
+def _set(connection: Any, attribute: str, value: Any) -> Iterator[None]:
+    earlier = getattr(connection, attribute)
+    setattr(connection, attribute, value)
+    try:
+        yield
+    finally:
+        setattr(connection, attribute, earlier)
+
+
+# By the module that defines the connection's class. psycopg, PyAthena and Snowflake cancel by themselves.
+_DRIVERS: dict[str, tuple[str, Run]] = {
+    "MySQLdb": ("mysql", _by_cursor),
+    "chdb": ("clickhouse", _by_cursor),
+    "clickhouse_connect": ("clickhouse", _clickhouse),
+    "clickhouse_driver": ("clickhouse", _by_cursor),
+    "databricks.sql": ("databricks", _by_cursor),
+    "google.cloud.bigquery": ("bigquery", _bigquery),
+    "mariadb": ("mysql", _by_cursor),
+    "mysql": ("mysql", partial(_by_cursor, raw=False)),
+    "psycopg": ("postgres", _psycopg),
+    "psycopg2": ("postgres", _psycopg2),
+    "pyathena": ("athena", _by_cursor),
+    "pymysql": ("mysql", _by_cursor),
+    "pyspark": ("spark", _spark),
+    "redshift_connector": ("redshift", _by_cursor),
+    "snowflake.connector": ("snowflake", _by_cursor),
+    "snowflake.snowpark": ("snowflake", lambda session, sql: _by_cursor(session.connection, sql)),
+    "sqlite3": ("sqlite", _sqlite),
+    "trino": ("trino", partial(_by_cursor, legacy_primitive_types=False)),
+}
+
+
+def driver_of(connection: Any) -> tuple[str | None, Run]:
+    """Its dialect, unless it is a DB-API driver that sqlroc does not know."""
+    modules = [kind.__module__ for kind in type(connection).__mro__]
+    known = (driver for name, driver in _DRIVERS.items() for module in modules if re.match(rf"{name}(\.|$)", module))
+    return next(known, (None, _by_cursor))

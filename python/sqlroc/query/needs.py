@@ -1,0 +1,92 @@
+"""What a macro and its arguments ask of a source."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlroc.catalog.arguments import ARGUMENTS, Kind
+from sqlroc.rendering.translation import Column, Scalar, Translator, UnseenNames
+from sqlroc.sources.base import Source
+from sqlroc.sources.needs import Needs, Use
+
+# The macros that give back the source's rows, and those that compute with a score and not only rank by it.
+GIVE_EVERY_COLUMN = ("calibrate",)
+NEED_VALUES = ("calibrate", "calibration_curve", "calibration_summary", "decision_curve", "fit_isotonic", "fit_platt")
+
+_HOLD_CLASSES = ("label", "predicted")
+_WEIGHTED_COUNTS = ("positives_cases", "negatives_cases", "positives_squares", "negatives_squares")
+USES = {
+    Kind.COLUMN: Use.KEY,
+    Kind.COLUMNS: Use.KEY,
+    Kind.NUMBER_COLUMN: Use.AMOUNT,
+    Kind.NUMBER_OR_COLUMN: Use.AMOUNT,
+    Kind.PREDICATE: Use.SQL,
+    Kind.SCORES: Use.SCORE,
+    Kind.TIME: Use.TIME,
+}
+
+
+def needs_of(arguments: Mapping[str, Any], source: Source, every_column: bool = False) -> Needs:
+    """`arguments` are translated. A BI tool's placeholder may come to name any column."""
+    pieces: list[tuple[str, Use]] = []
+    values: list[str] = []
+    for name, value in arguments.items():
+        kind = ARGUMENTS[name].kind
+        if kind in (Kind.VALUE, Kind.VALUES) or (kind is Kind.SCORES and isinstance(value, Mapping)):
+            values += map(str, value if isinstance(value, Mapping) else items_of(value))
+        if kind in USES:
+            pieces += [(item, _use(name, arguments)) for item in items_of(value) if isinstance(item, str)]
+    if arguments.get("weighted"):
+        pieces += [(source.column(name, "weighted", True), Use.AMOUNT) for name in _WEIGHTED_COUNTS]
+    known = [(sql, use) for sql, use in pieces if not _is_placeholder(sql, use)]
+    return Needs(known, values, every_column or len(known) < len(pieces))
+
+
+def typed(arguments: Mapping[str, Any], source: Source) -> dict[str, Any]:
+    """The arguments with each column's type, which the source knows while it is being read."""
+
+    def typed_value(name: str, value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {key: typed_value(name, item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [typed_value(name, item) for item in value]
+        return source.typed(value, _use(name, arguments), name) if isinstance(value, Column) else value
+
+    return {name: typed_value(name, value) for name, value in arguments.items()}
+
+
+def items_of(value: Any) -> list[Any]:
+    """An argument may be one value, a list, or a mapping by model."""
+    items = value.values() if isinstance(value, Mapping) else value if isinstance(value, list) else [value]
+    return [item for item in items if item is not None]
+
+
+def names_asked_for(arguments: Mapping[str, Any]) -> list[str]:
+    """The column names in arguments that are not translated yet."""
+    listener = _Listener("duckdb")
+    Translator("duckdb", listener, allows_tokens=True).arguments(arguments)
+    return listener.names
+
+
+def _use(name: str, arguments: Mapping[str, Any]) -> Use:
+    use = Use.LABEL if name in _HOLD_CLASSES else USES[ARGUMENTS[name].kind]
+    return Use.GRADE if use is Use.SCORE and arguments.get("levels") is not None else use
+
+
+def _is_placeholder(sql: str, use: Use) -> bool:
+    """A column is a quoted name or, in parentheses, an expression."""
+    return isinstance(sql, Scalar) or (use is not Use.SQL and not sql.startswith(('"', "`", "(")))
+
+
+@dataclass
+class _Listener(UnseenNames):
+    names: list[str] = field(default_factory=list)
+
+    def column(self, name: str, argument: str, numeric: bool) -> Column:
+        self.names.append(name)
+        return super().column(name, argument, numeric)
+
+    def notice(self, expression: str) -> None:
+        from sqlroc.rendering.user_sql import columns_in
+
+        self.names += columns_in(expression, "duckdb").names

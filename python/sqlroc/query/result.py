@@ -1,0 +1,179 @@
+"""The table that a macro gives. It is read once, in the form that is first asked for."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import duckdb
+
+from sqlroc.engines.base import Rows
+from sqlroc.engines.duck import DuckDB
+from sqlroc.errors import ArgumentError, SqlrocError, suggestion
+from sqlroc.query.duckdb_rows import BATCH_ROWS, Frame, as_frame, has_plain_types, relation_of
+from sqlroc.query.needs import GIVE_EVERY_COLUMN
+from sqlroc.query.runner import Runner
+
+if TYPE_CHECKING:
+    import pandas
+    import polars
+    import pyarrow
+
+T = TypeVar("T")
+
+COUNTS = re.compile(r"[tf][pn]|n_.*|positives|negatives|cases|support")
+_TRUTHS = {"feasible", "pooled", "converged"}
+
+
+class NoSuchColumn(ArgumentError, KeyError):
+    __str__ = ArgumentError.__str__
+
+
+class Result:
+    """A query that runs when its rows are first asked for."""
+
+    def __init__(self, runner: Runner, macro: str, arguments: Mapping[str, Any]) -> None:
+        self.macro = macro
+        self.arguments = runner.accepted(macro, arguments)
+        self.group_names = runner.group_names
+        self._runner: Runner | None = runner
+        self._sql = ""
+        self._rows: Rows | None = None
+        self._frame: Frame | None = None
+        self._lock = threading.RLock()
+
+    @property
+    def runner(self) -> Runner:
+        if self._runner is None:
+            raise SqlrocError("this result was pickled, so it has its rows but not its source. Plot it before that.")
+        return self._runner
+
+    @property
+    def sql(self) -> str:
+        return self._sql or self.runner.sql(self.macro, self.arguments)
+
+    @property
+    def columns(self) -> list[str]:
+        return list((self._frame or self.table).columns)
+
+    @property
+    def table(self) -> Rows:
+        """The column names, and each row as a tuple."""
+        with self._lock:
+            if self._rows is None and self._frame:
+                with relation_of(self._frame) as relation:
+                    rows = Rows(self._frame.columns, relation.fetchall(), self._frame.types)
+                self._rows = self._alike_on_every_engine(rows)
+            elif self._rows is None:
+                self._rows = self._alike_on_every_engine(self._read(self.runner.engine.fetch))
+            return self._rows
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Each row as a dict. NULL is None."""
+        columns, values = self.table
+        return [dict(zip(columns, row, strict=True)) for row in values]
+
+    def to_arrow(self) -> "pyarrow.Table":
+        library = _package("pyarrow", "to_arrow")
+        return self._as("arrow", library.Table, library.table, lambda relation: relation.to_arrow_table(BATCH_ROWS))
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        library = _package("pandas", "to_pandas")
+        frame = self._as("pandas", library.DataFrame, library.DataFrame, lambda relation: relation.df())
+        # The caller may change it. From version 3 on, pandas copies a column only then.
+        return frame.copy(deep=library.__version__ < "3")
+
+    def to_polars(self) -> "polars.DataFrame":
+        library = _package("polars", "to_polars")
+        if find_spec("pyarrow"):
+            return cast("polars.DataFrame", library.from_arrow(self.to_arrow(), rechunk=False))
+        return cast("polars.DataFrame", library.DataFrame(self.table.by_column()))
+
+    def streamed(self, write: Callable[[duckdb.DuckDBPyRelation], None]) -> None:
+        """Hands the rows to a writer, as the last use of the result: those not yet read from DuckDB are not kept."""
+        if self._is_unread_on_duckdb():
+            self._read(partial(self._on_relation, write))
+        else:
+            with relation_of(self._frame or self.table) as relation:
+                write(relation)
+
+    def __getitem__(self, name: str) -> Any:
+        """A column's value if there is one row, and otherwise its values as a list."""
+        if name not in self.columns:
+            raise NoSuchColumn(f"the result has no column {name!r}. {suggestion(str(name), self.columns)}")
+        place = self.columns.index(name)
+        values = [row[place] for row in self.table.values]
+        return values[0] if len(values) == 1 else values
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return iter(self.rows())
+
+    def __len__(self) -> int:
+        return len(self._frame.table if self._frame else self.table.values)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The rows travel, and the source stays."""
+        return {**vars(self), "_rows": self.table, "_sql": self.sql, "_frame": None, "_runner": None, "_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.RLock())
+
+    def _as(
+        self, library: str, kind: type, from_lists: Callable[[Any], Any], from_relation: Callable[[Any], Any]
+    ) -> Any:
+        with self._lock:
+            if self._is_unread_on_duckdb():
+                self._frame = self._read(partial(self._on_relation, partial(as_frame, library)))
+        if self._frame and isinstance(self._frame.table, kind):
+            return self._frame.table
+        if not (self._frame or has_plain_types(self.table)):
+            return from_lists(self.table.by_column())
+        with relation_of(self._frame or self.table) as relation:
+            return from_relation(relation)
+
+    def _is_unread_on_duckdb(self) -> bool:
+        return self._rows is None and self._frame is None and isinstance(self.runner.engine, DuckDB)
+
+    def _on_relation(self, use: Callable[[duckdb.DuckDBPyRelation], T], sql: str) -> T:
+        assert isinstance(self.runner.engine, DuckDB)
+        with self.runner.engine.relation(sql) as relation:
+            return use(relation)
+
+    def _read(self, fetch: Callable[[str], T]) -> T:
+        found, self._sql = self.runner.run(lambda sql: (fetch(sql), sql), self.macro, self.arguments)
+        return found
+
+    def _alike_on_every_engine(self, rows: Rows) -> Rows:
+        """Drivers give sums as decimals or floats, truths as 0 or 1, and Snowflake our names in capitals."""
+        users = [*self.group_names, *(self.runner.source.names if self.macro in GIVE_EVERY_COLUMN else ())]
+        names = rows.columns
+        if self.runner.engine.dialect == "snowflake":
+            own = {name.upper(): name for name in users} | {name: name for name in users}
+            names = [own.get(name, name.lower()) for name in names]
+        columns = [
+            values if name in users else _tidied(name, values)
+            for name, values in zip(names, zip(*rows.values, strict=True), strict=False)
+        ]
+        return Rows(names, list(zip(*columns, strict=True)), rows.types)
+
+
+def _tidied(name: str, values: Sequence[Any]) -> Sequence[Any]:
+    kinds = set(map(type, values))
+    if name in _TRUTHS:
+        return [None if value is None else bool(value) for value in values]
+    if kinds & {float, Decimal} and COUNTS.fullmatch(name) and all(value is None or value % 1 == 0 for value in values):
+        return [None if value is None else int(value) for value in values]
+    if Decimal in kinds and not name.endswith(("threshold", "score", "fold", "group_a", "group_b")):
+        return [None if value is None else float(value) for value in values]
+    return values
+
+
+def _package(name: str, method: str) -> Any:
+    try:
+        return import_module(name)
+    except ImportError:
+        raise SqlrocError(f"{method}() needs the package {name}. rows() needs none.") from None
