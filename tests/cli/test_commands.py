@@ -1,5 +1,6 @@
 """The commands, their options and their errors."""
 
+import gzip
 import json
 import re
 
@@ -126,3 +127,47 @@ def test_usage_errors(run):
     assert "Did you mean 'roc-auc'?" in run(f"roc-acu scored.csv {USUAL}").error
     assert "put a glob in quotes" in run(f"scored.csv other.csv {USUAL}").error
     assert run("roc-auc scored.csv --scroe p").status == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options"),
+    [
+        ("a.csv", "g,label,score\n1.1,1,0.9\n1.10,0,0.2\n1.1,0,NA\n1.1,0,0.1\n", ""),
+        ("a.csv", "G ;Label;Score\n007;yes;85,5%\n 7;no;1%\n\n007;no;-999\n", "--missing -999"),
+        ("a.csv", "Export\ng,label,score\nNA,1,<5\nNA,0,7\n", ""),
+        ("a.csv.gz", "g,label,score\n1.1,1,0.9\n1.10,0,0.2\n", ""),
+        ("a.json", '[{"g": "007", "label": 1, "score": 1}, {"g": "7", "label": 0, "score": 0.5}]', ""),
+    ],
+    ids=range(5),
+)
+def test_printed_sql_reads_a_file_as_the_run_does(run, folder, name, content, options):
+    (folder / name).write_bytes(gzip.compress(content.encode()) if name.endswith("gz") else content.encode())
+    line = f"roc-auc {name} {USUAL} --group-by g {options}"
+    expected = [tuple(row.values()) for row in rows(run(f"{line} --format json"))]
+    assert duckdb.connect().sql(run(f"{line} --sql").out).fetchall() == expected
+
+
+def test_printed_sql_for_a_file_takes_placeholders_and_fits(run, folder):
+    sql = run(f"roc-auc scored.csv {USUAL} --sql --token where={{{{filter}}}}").out
+    assert duckdb.sql(sql.replace("{{filter}}", "site = '007'")).fetchall() == [(2, 1, 0, 0.5)]
+    (folder / "fit.csv").write_text("site,intercept,slope\n007,0,0\n7,1000,0\n")
+    connection = duckdb.connect().execute("create table scored as from 'scored.csv'")
+    for source in ("scored.csv", "scored"):
+        sql = run(f"calibrate {source} --score score --group-by site --fit fit.csv --sql").out
+        assert {(site, p) for site, *_, p in connection.sql(sql).fetchall()} == {
+            ("007", 0.5),
+            ("7", 1),
+            ("Zürich", None),
+        }
+
+
+def test_no_sql_for_a_file_that_duckdb_alone_would_misread(run, folder):
+    (folder / "a.csv").write_bytes("g,label,score\nZürich,1,1\n".encode("cp1252"))
+    assert "cannot read a.csv as sqlroc does" in run(f"roc-auc a.csv {USUAL} --group-by g --sql").error
+
+
+def test_no_header_and_missing(run, folder):
+    (folder / "a.csv").write_text("0.9,1\n0,1\n0.3,0\n-9,0\nx,0\n")
+    assert "--no-header" in run("roc-auc a.csv --score 0 --label 1").error
+    [row] = rows(run("roc-auc a.csv --score 0 --label 1 --no-header --missing -9 --missing x --format json"))
+    assert (row["auc"], row["n_missing"]) == (0.5, 2)

@@ -92,3 +92,54 @@ def test_a_failed_query_leaves_the_old_output(run, folder):
         "curve.csv": True,
         "scored.csv": False,
     }
+
+
+@pytest.mark.parametrize("command", ["roc-auc --format csv", "roc-auc --sql", "report"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--expr", "source=select * from 'scored.csv'"],
+        ["--expr", "source=select * from scored.csv"],
+        ["--expr", "source=select * from read_csv(['sco' || 'red.csv'])"],
+        ["--expr", 'source=select * from "./*.csv"'],
+        ["other.txt", "--where", "score in (select score from 'link.txt')"],
+        ["other.txt", "--expr", "weight=(select count(*) from read_csv('{folder}/scored.csv'))"],
+        ["*.csv"],
+        ["seen", "--db", "lab.db"],
+    ],
+    ids=range(8),
+)
+def test_nor_is_a_file_that_sql_or_a_glob_names(run, folder, command, arguments):
+    before = (folder / "scored.csv").read_bytes()
+    (folder / "other.txt").write_bytes(before)
+    (folder / "link.txt").hardlink_to("scored.csv")
+    duckdb.connect("lab.db").execute("create view seen as from 'scored.csv'").close()
+    arguments = [argument.format(folder=folder) for argument in arguments]
+    assert "is the input" in run(f"{command} {USUAL} --output scored.csv", *arguments).error
+    assert (folder / "scored.csv").read_bytes() == before
+
+
+def test_nor_is_a_file_in_a_macros_own_argument(run, folder):
+    (folder / "fit.csv").write_text("intercept,slope\n0,1\n")
+    for arguments in (["--expr", "fit=select * from 'fit.csv'"], ["--fit", "fit.csv", "--sql"]):
+        assert "is the input" in run("calibrate scored.csv --score score --output fit.csv", *arguments).error
+    cost = "cost_fn=(select slope from 'fit.csv')"
+    assert "is the input" in run(f"cost-curve scored.csv {USUAL} --cost-fp 1 --output fit.csv --expr", cost).error
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "report --output a.docx",
+        "report --output a.pdf",
+        "report --output a",
+        "roc-auc --format csv --output a.xlsx",
+        "roc-auc --format csv --output a.json",
+        "roc-auc --format csv --output a.csv.gz",
+        "roc-auc --sql --output a.csv",
+        "roc-curve --output a.csv --plot a.docx",
+    ],
+)
+def test_a_name_that_promises_another_format(run, folder, command):
+    assert run(f"{command} scored.csv {USUAL}").status == 1
+    assert [path.name for path in folder.iterdir()] == ["scored.csv"]

@@ -85,7 +85,7 @@ def test_csv_on_a_terminal_has_no_control_codes(start, folder, terminal):
     assert b"\\x1b[2Jx" in wait_for(b"2Jx")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_progress_shows_and_a_signal_stops_duckdb(start, folder, terminal, number):
     device, wait_for = terminal
     source = "source=select i % 2 as label, i % 7 as score from range(20000000000) as t(i)"
@@ -93,6 +93,15 @@ def test_progress_shows_and_a_signal_stops_duckdb(start, folder, terminal, numbe
     wait_for(b"Working" if duckdb.__version__.startswith("1.") else b"% |")
     assert stops_at_once(process, number)
     assert sorted(path.name for path in folder.iterdir()) == ["scored.csv", "scratch"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGQUIT])
+def test_a_signal_leaves_no_copy_of_piped_data(start, folder, number):
+    process = start("roc-auc", "-", *USUAL, stdin=subprocess.PIPE)
+    process.stdin.write(b"label,score\n" + b"1,0.5\n" * 500_000)
+    process.stdin.flush()
+    assert list(folder.glob("scratch/sqlroc*/*/*"))
+    assert stops_at_once(process, number)
 
 
 def test_ctrl_c_stops_sqlite(start, terminal):

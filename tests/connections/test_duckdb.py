@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 import sqlroc
-from sqlroc import evaluate_table
+from sqlroc import evaluate_table, expr
 
 ROWS = "(values (1, 0.9, 1), (0, 0.7, 2), (1, 0.5, 1), (0, 0.1, 0)) as t (y, s, three)"
 CATALOG = "select table_name from duckdb_tables() union all select view_name from duckdb_views() where not internal"
@@ -83,3 +83,42 @@ def test_a_label_added_between_two_calls_is_noticed(label, begin):
         with pytest.raises(sqlroc.DataError, match="holds values that include 0, 2, 1"):
             ev.summary().rows()
     assert connection.sql("select count(*) from scored").fetchall() == [(5,)]
+
+
+@pytest.mark.parametrize("size", [3, 5_000])
+@pytest.mark.parametrize("source", ["scored", "frame", "{folder}/scored.parquet"])
+def test_the_callers_loop_goes_on(size, source, tmp_path):
+    connection = duckdb.connect()
+    connection.execute(f"copy (from {ROWS}) to '{tmp_path}/scored.parquet'")
+    connection.register("frame", connection.sql(f"from {ROWS}").df())
+    connection.execute(f"begin; create temp table scored as from {ROWS}")
+    query = f"select range as n, 'nan'::double as x, date '2024-01-31', [1.50], null, 'é' from range({size})"
+    expected = connection.execute(query).fetchall()
+    description, seen = connection.execute(query).description, []
+    while row := connection.fetchone():
+        seen.append(row)
+        if len(seen) < 3:
+            ev = evaluate_table(source.format(folder=tmp_path), connection=connection, score="s", label="y")
+            assert (ev.auc, ev.roc_auc().to_pandas()["auc"][0]) == (0.75, 0.75)
+            with pytest.raises(sqlroc.DataError):
+                ev.confusion_matrix(1, cost_fn=expr("-s"), cost_fp=1).rows()
+    assert repr(seen) == repr(expected)
+    assert repr(connection.description) == repr(description)
+    connection.execute("rollback")
+    assert connection.sql(CATALOG).fetchall() == [("frame",)]
+
+
+def test_an_unread_result_never_blocks_the_connection():
+    connection = duckdb.connect().execute(f"create table scored as from {ROWS}")
+    for _ in range(2):
+        assert evaluate_table("scored", connection=connection, score="s", label="y").auc == 0.75
+        assert connection.sql("select 1").fetchall() == [(1,)]
+        connection.execute("from range(5000)").fetchone()
+
+
+def test_a_result_too_large_to_set_aside_is_not_ended_in_silence():
+    connection = duckdb.connect().execute(f"create table scored as from {ROWS}")
+    connection.execute("select range, range, range, range from range(10_000_000_000)").fetchone()
+    with pytest.raises(sqlroc.EngineError, match=r"over 250,000 unread rows.*cursor\(\)"):
+        evaluate_table("scored", connection=connection, score="s", label="y").roc_auc().rows()
+    assert evaluate_table("scored", connection=connection, score="s", label="y").auc == 0.75

@@ -162,3 +162,21 @@ def test_a_filter_names_the_cell_that_spoils_its_column(kept_by):
         kept_by(["1", "2", "3a"], "x > 1")
     with pytest.raises(DataError, match="holds dates, and 'soon'"):
         kept_by(["", "31/01/2024", "01/02/2024", "soon"], "x >= '2024-02-01'")
+
+
+@pytest.mark.parametrize("where", ["x >= '2024-01-01'", "year(x) = 2024", "x >= date '2024-01-01'"])
+def test_a_filter_on_a_spreadsheets_serial_dates(kept_by, where):
+    with pytest.raises(DataError, match="serial dates") as refusal:
+        kept_by(["45291", "45292"], where)
+    as_date = str(refusal.value).split(", use ")[1].rstrip(".")
+    assert kept_by(["45291", "45292"], f"{as_date} >= '2024-01-01'") == ["45292"]
+
+
+def test_a_labs_own_codes(scores_of, write):
+    codes = ["-999", "-999.0", "-9.99e2", "-999.000", "n.d."]
+    assert scores_of(["0.5", *codes, "999"], missing=[-999, "n.d."]) == [999, 0.5, None]
+    assert scores_of(["0,5", "-99,9", "9,000"], missing=-99.9) == [9, 0.5, None]
+    assert scores_of(["<5", "-999", "7"], missing=-999) == [7, float("-inf"), None]
+    path = write("p,y,g\n2,1,a\n1,0,a\n3,-999,a\n3,1,-999\n")
+    result = evaluate_table(path, score="p", label="y", group_by="g", missing=-999).roc_auc()
+    assert result.table.values == [("a", 1, 1, 1, 1), (None, 1, 0, 0, None)]

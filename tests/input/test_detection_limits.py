@@ -1,5 +1,7 @@
 """Lab results such as `<5` and `>1000`."""
 
+import math
+
 import pytest
 
 from sqlroc import DataError, evaluate_table
@@ -82,3 +84,18 @@ def test_the_measured_rows_can_be_calibrated(assay):
     measured = assay(["9", "7", "<5"], where="site = 'a'")
     rows = measured.calibrate(measured.fit_isotonic()).table.values
     assert rows == [(9, 1, "a", 4, 1), (7, 0, "a", 4, 0)]
+
+
+@pytest.mark.parametrize(("below", "above"), [("<LOD", ">ULOQ"), ("< LLoQ", ">1000"), ("<dl", "≥ULOQ")])
+def test_limits_by_name(assay, either_size, below, above):
+    results = [below if result[0] == "<" else above if result[0] == ">" else result for result in RESULTS]
+    assert assay(results).auc == pytest.approx(pairs_auc(RANKS, LABELS))
+    assert assay(results).confusion_matrix(12)["tp"] == 3
+    assert assay(results).runner.limit_spellings() == {"hcg": {-math.inf: below, math.inf: above}}
+
+
+def test_the_spelling_that_is_true_of_every_result(assay):
+    assert assay(["<2", "<5", ">900", ">1000", "7"]).runner.limit_spellings() == {
+        "hcg": {-math.inf: "<5", math.inf: ">900"}
+    }
+    assert assay(["1", "inf"]).runner.limit_spellings() == {}

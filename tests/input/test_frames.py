@@ -213,3 +213,63 @@ from sqlroc import evaluate_table
 SCORES, LABELS, COLUMNS = {SCORES}, {LABELS}, {COLUMNS}
 print({call}.auc)"""
     assert float(subprocess.check_output([sys.executable, "-c", program])) == AUC
+
+
+P, Y = pd.Series([0.9, 0.8, 0.2, 0.1]), pd.Series([1, 0, 1, 0], index=[0, 2, 1, 3])
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"score": P, "label": Y},
+        {"source": {"p": P, "y": Y}, "score": "p", "label": "y"},
+        {"source": P.to_frame("p"), "score": "p", "label": Y},
+        {"score": P.to_frame(), "label": Y},
+        {"score": pd.concat([1 - P, P], axis=1), "classes": [0, 1], "label": Y},
+        {"score": P.set_axis(list("abcd")), "label": Y.set_axis(list("bcde"))},
+        {
+            "score": P.set_axis(pd.MultiIndex.from_product([[1, 2], [3, 4]])),
+            "label": Y.set_axis(pd.MultiIndex.from_product([[2, 1], [3, 4]])),
+        },
+    ],
+    ids=range(7),
+)
+def test_series_whose_index_is_in_another_order(arguments):
+    with pytest.raises(ArgumentError, match=r"index in different orders.*reindex.*to_numpy"):
+        evaluate_table(**arguments)
+
+
+def test_series_whose_order_is_not_in_doubt():
+    assert evaluate_table(score=P, label=Y.reindex(P.index)).auc == 1
+    assert evaluate_table(score=P, label=Y.to_numpy()).auc == 0.75
+    # As after train_test_split, beside a new Series of predictions.
+    assert evaluate_table(score=P, label=Y.set_axis([17, 2, 40, 8])).auc == 0.75
+
+
+@pytest.mark.parametrize("wrap", [np.asarray, np.ndarray.tolist, pd.DataFrame, pl.DataFrame])
+def test_a_matrix_of_probabilities(wrap):
+    from sklearn.metrics import roc_auc_score
+
+    generator = np.random.default_rng(0)
+    three, animals = generator.dirichlet([1, 1, 1], 40), np.array(["cat", "dog", "fox"])
+    labels = generator.choice(animals, 40)
+    result = evaluate_table(score=wrap(three), classes=animals, label=labels).multiclass_auc()
+    assert result["auc"][:3] == pytest.approx(roc_auc_score(labels, three, multi_class="ovr", average=None))
+    two, labels = three[:, :2], np.where(labels == "cat", 3, 5)
+    binary = {"score": wrap(two), "classes": np.array([3, 5]), "label": labels}
+    assert evaluate_table(**binary).auc == pytest.approx(roc_auc_score(labels, two[:, 1]))
+    assert evaluate_table(**binary, positive=3).auc == pytest.approx(roc_auc_score(labels == 3, two[:, 0]))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"classes": [0, 1, 2]}, "each of the 3 classes, and has 2"),
+        ({"classes": [0, 1], "score": [0.1, 0.9]}, "must be a matrix"),
+        ({"classes": [1, 1]}, "different classes"),
+        ({"classes": [0, 1], "positive": 2}, "not among the classes"),
+    ],
+)
+def test_classes_that_do_not_fit(arguments, message):
+    with pytest.raises(ArgumentError, match=message):
+        evaluate_table(**{"score": np.eye(2), "label": [0, 1]} | arguments)

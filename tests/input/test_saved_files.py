@@ -188,3 +188,106 @@ def test_a_missing_file_suggests_its_neighbour(write, tmp_path):
         by_site(f"{tmp_path}/*.tsv")
     with pytest.raises(DataError, match="If it is a table, pass its connection"):
         by_site("analytics.scored")
+
+
+HEADLESS = "0.9,1\n0.8,1\n0.1,0\n0,1\n0.3,1\n0.6,0\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "score", "label"),
+    [
+        (HEADLESS, "0", "1"),
+        ("0,1\n" + HEADLESS, "0", "1"),
+        (HEADLESS, "0.9", "1"),
+        (HEADLESS, "p", "y"),
+        ("0.9,yes\n0.1,no\n0.8,yes\n", "0.9", "yes"),
+        ("ann,0.9,1\nbob,0,1\ncy,0.2,0\n", "0", "1"),
+    ],
+)
+def test_a_case_is_never_taken_for_the_header(write, content, score, label):
+    with pytest.raises(DataError, match="--no-header"):
+        evaluate_table(write(content), score=score, label=label)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [HEADLESS, HEADLESS.replace(",", ";").replace(".", ","), HEADLESS.encode("utf-16"), HEADLESS.encode("utf-8-sig")],
+)
+def test_a_file_with_no_header(write, either_size, content):
+    result = evaluate_table(write(content), score=0, label="1", header=False).roc_auc()
+    assert result.table.values == [(4, 2, 0, 0.625)]
+
+
+def test_a_sheet_with_no_header(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", data=CASES)
+    assert counts_from(evaluate_table(path, group_by=0, label=1, score=2, header=False)) == counts_of(CASES)
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [("0,1\n0.9,1\n0.1,0\n", {"header": True}), (",0,1\n0,0.9,1\n1,0.1,0\n", {}), ("id,0,1\n7,0.9,1\n8,0.1,0\n", {})],
+)
+def test_a_header_of_numbers(write, content, options):
+    assert evaluate_table(write(content), score="0", label="1", **options).roc_auc().table.values == [(1, 1, 0, 1)]
+
+
+@pytest.mark.parametrize("delimiter", "\t|;")
+def test_a_point_that_may_stand_between_thousands(write, delimiter):
+    path = write(as_csv([("p", "y"), ("1.200", 1), ("950", 0), ("2.400", 1), ("80", 0)], delimiter))
+    with pytest.raises(DataError, match="--decimal"):
+        evaluate_table(path, score="p", label="y").roc_auc().rows()
+    assert [evaluate_table(path, score="p", label="y", decimal=mark).auc for mark in ",."] == [1, 0]
+
+
+def test_a_decimal_comma_does_not_move_a_sheets_own_numbers(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", data=[("p", "y"), (1.234, 0), ("2,5", 1)])
+    assert evaluate_table(path, score="p", label="y", decimal=",").score_counts()["score"] == [2.5, 1.234]
+
+
+BANDS = "band,p,sick,well\nhigh,3,8,1\nmid,2,3,4\nlow,1,1,9\n"
+COUNTED = {"score": "p", "positives": "sick", "negatives": "well"}
+
+
+@pytest.mark.parametrize(
+    ("content", "arguments", "word"),
+    [
+        (BANDS + "Overall,0,12,14\n", COUNTED, "Overall"),
+        (BANDS + "合计,,12,14\n,,,\n", COUNTED, "合计"),
+        (BANDS + "All sites,,12,\n", COUNTED, "All sites"),
+        (CLEAN + "Gesamt,4,4.03501\n", {"score": "score", "label": "label"}, "Gesamt"),
+        ("id,p,y\n" + "a,0.5,1\nb,0.25,0\n" * 150_000 + "Total,0.4,1\n", {"score": "p", "label": "y"}, "Total"),
+    ],
+    ids=range(5),
+)
+def test_a_row_of_totals(write, either_size, tmp_path, content, arguments, word):
+    write(content[: content.index(word)], "days/2.csv")
+    for source in (write(content, "days/1.csv"), f"{tmp_path}/days/*.csv"):
+        with pytest.raises(DataError, match=rf"1\.csv ends in a row of totals \('{word}'\)"):
+            evaluate_table(source, **arguments).roc_auc().rows()
+
+
+def test_a_last_row_that_is_a_case(write):
+    assert evaluate_table(write(BANDS + "none,0,12,5\n"), **COUNTED).roc_auc()["n_positive"] == 24
+    path = write("id,p,y,w\nann,0.9,1,1\nbob,0.5,0,2\ncy,0.1,1,3\n")
+    assert evaluate_table(path, score="p", label="y", weight="w").auc == 0.25
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        (json.dumps(OBJECTS)[:-1] + ",", "a.json", "cut short"),
+        (json.dumps(OBJECTS)[:-1] + ",\n", "no suffix", "cut short"),
+        ((json.dumps(OBJECTS)[:-1] + ",").encode("utf-16"), "a.json", "cut short"),
+        ("\n".join(map(json.dumps, OBJECTS))[:-3], "a.jsonl", "cannot read"),
+        (CLEAN + '7,1,"0.', "a.csv", "a quote is out of place"),
+        (CLEAN.encode("utf-16")[:-1], "a.csv", "not text in the encoding"),
+        (bz2.compress(CLEAN.encode())[:-5], "a.csv.bz2", "cannot read"),
+        ("% Weka\n\n@RELATION scored\n@attribute score numeric\n@data\n0.5\n", "a.arff", "is an ARFF file"),
+        (json.dumps({"data": OBJECTS}), "a.json", "'data' holds nested JSON"),
+        (json.dumps([{**row, "score": {"p": 0.5}} for row in OBJECTS]), "a.json", "It is nested JSON"),
+    ],
+    ids=range(10),
+)
+def test_a_file_that_is_cut_off_or_of_another_shape(write, either_size, content, name, message):
+    with pytest.raises((DataError, ArgumentError), match=message):
+        by_site(write(content, name))

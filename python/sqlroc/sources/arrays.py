@@ -3,7 +3,10 @@
 import sys
 from collections.abc import Iterable, Mapping, Set
 from functools import cache
+from importlib.util import find_spec
 from typing import Any
+
+import duckdb
 
 from sqlroc.engines.column_types import ColumnType
 from sqlroc.engines.duck import DuckDB
@@ -132,7 +135,9 @@ def _frame(library: str, columns: dict[str, Any]) -> Any:
     if library == "pyarrow":
         return sys.modules[library].table(columns)
     if library == "polars":
-        return _ArrowStream(sys.modules[library].DataFrame(columns))
+        frame = sys.modules[library].DataFrame(columns)
+        # DuckDB 1 filters through pyarrow if it is there, which cannot filter Polars' own kind of text.
+        return frame.to_arrow() if duckdb.__version__ < "2" and find_spec("pyarrow") else _ArrowStream(frame)
     return sys.modules[library].DataFrame(columns, copy=False) if library == "pandas" else columns
 
 
@@ -178,4 +183,4 @@ def _from_pandas(values: Any, name: str) -> Any:
         return _readable(unwrapped(values.categories.take(values.codes)), name)
     if kind.startswith(("Int", "UInt", "Float", "boolean", "datetime64")):
         return values
-    return _from_numpy(values.to_numpy(object) if hasattr(values, "to_numpy") else values, name)
+    return _from_numpy(values.astype(object), name)

@@ -123,9 +123,9 @@ def _no_numbers(sql: str, kind: str, other: str, use: Use) -> str:
         grades = "If they are grades, list them in rising order with levels. " if use is Use.SCORE else ""
         return f"text. {grades}Cast it to a number, as with sqlroc.expr."
     if other == "vector":
-        return "Spark ML vectors. Take one class's value with pyspark.ml.functions.vector_to_array(column)[1]."
+        return "Spark ML vectors. Take the second value with pyspark.ml.functions.vector_to_array(column)[1]."
     if other.lower().startswith('struct("type" tinyint, size'):
-        return f"""Spark ML vectors. Take the second class's value with sqlroc.expr('{sql}."values"[2]')."""
+        return f"""Spark ML vectors. Take the second value with sqlroc.expr('{sql}."values"[2]')."""
     if any(word in other.lower() for word in ("[", "array", "struct", "map", "row(", "json")):
         return f"nested values ({other[:40]}). Pick one number from each, with sqlroc.expr."
     return f"values of type {other[:40] or kind}. Cast it to a number, as with sqlroc.expr."

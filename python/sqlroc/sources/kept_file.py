@@ -101,7 +101,8 @@ class KeptFile:
     def _copy(self, opened: AbstractContextManager[IO[Any]]) -> None:
         self._stamp = None
         with opened as stream, self.rewriting() as copy, copy.open("wb") as written:
-            while chunk := stream.read(1 << 20):
+            # `read` would wait on a pipe for all that it asks for, and not notice a signal meanwhile.
+            while chunk := getattr(stream, "read1", stream.read)(1 << 20):
                 written.write(chunk.encode() if isinstance(chunk, str) else chunk)
 
     def _require_same_stamp(self) -> None:

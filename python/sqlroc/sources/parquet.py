@@ -121,19 +121,14 @@ def _listed(files: Sequence[KeptFile]) -> str:
 
 def _folder_columns(paths: list[Path], own: dict[str, ColumnType]) -> list[str]:
     """DuckDB's own would replace a column that the files have, and take the folders 007 and 7 for one."""
-    values: dict[str, set[str]] = {}
-    for key, _, value in (folder.partition("=") for path in paths for folder in path.parent.parts if "=" in folder[1:]):
-        values.setdefault(key, set()).add(unquote(value))
+    folders = dict.fromkeys(folder for path in paths for folder in path.parent.parts if "=" in folder[1:])
+    pairs = [folder.split("=", 1) for folder in folders]
     columns = []
-    for key, found in values.items():
-        if loosely(unquote(key)) not in map(loosely, own):
-            present = found.difference(_NULL_FOLDERS)
-            fitting = (
-                kind for kind, form in _FOLDER_TYPES.items() if all(re.fullmatch(form, text) for text in present)
-            )
-            folder = duckdb_text(rf".*[/\\]{re.escape(key)}=([^/\\]*)[/\\]")
-            text = f"url_decode(regexp_extract(sqlroc_file, {folder}, 1))"
-            for null in _NULL_FOLDERS:
-                text = f"nullif({text}, '{null}')"
-            columns.append(f"cast({text} as {next(fitting, 'varchar')}) as {quote_name(unquote(key), 'duckdb')}")
+    for key in {key.lower(): key for key, _ in pairs if loosely(unquote(key)) not in map(loosely, own)}.values():
+        values = {unquote(value) for other, value in pairs if other.lower() == key.lower()} - set(_NULL_FOLDERS)
+        fitting = (kind for kind, form in _FOLDER_TYPES.items() if all(re.fullmatch(form, text) for text in values))
+        folder = duckdb_text(rf"(?i).*[/\\]{re.escape(key)}=([^/\\]*)[/\\]")
+        text = f"url_decode(regexp_extract(sqlroc_file, {folder}, 1))"
+        known = f"case when not regexp_full_match({text}, '{'|'.join(_NULL_FOLDERS)}') then {text} end"
+        columns.append(f"cast({known} as {next(fitting, 'varchar')}) as {quote_name(unquote(key), 'duckdb')}")
     return columns
