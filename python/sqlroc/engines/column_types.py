@@ -1,6 +1,7 @@
 """Each engine's types, in the terms that all share."""
 
 import re
+from functools import cache
 from typing import Any, NamedTuple
 
 NUMBERS = ("integer", "half", "single", "double", "decimal")
@@ -39,6 +40,7 @@ class ColumnType(NamedTuple):
     levels: tuple[Any, ...] | None = None
 
 
+@cache
 def column_type(code: Any, dialect: str) -> ColumnType:
     """`code` is the type's name or number, as the driver gives it."""
     own = _OWN_NAMES.get(dialect, {})

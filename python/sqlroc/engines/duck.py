@@ -20,7 +20,9 @@ from sqlroc.engines.interrupts import stopping
 from sqlroc.errors import EngineError
 from sqlroc.rendering.dialects import duckdb_text, quote_name
 
+IS_VERSION_1 = duckdb.__version__.startswith("1.")
 _MOST_CELLS_SET_ASIDE = 1_000_000
+_CALL = compile("sqlroc_method(*sqlroc_arguments)", "<sqlroc>", "eval")
 _OPENING = threading.Lock()
 
 
@@ -31,7 +33,19 @@ class DuckDB(Engine):
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
+        self._frames: dict[str, Any] = {}
         self._lock = lock_of(connection)
+
+    def show(self, frames: dict[str, Any]) -> None:
+        """Makes these tables in Python's memory, and no earlier ones, known by name."""
+        earlier, self._frames = self._frames, frames
+        if IS_VERSION_1:
+            # It can crash on an Arrow table that it found among variables.
+            with self.running() as connection:
+                for name in earlier:
+                    connection.unregister(name)
+                for name, frame in frames.items():
+                    connection.register(name, frame)
 
     @contextmanager
     def running(self) -> Iterator[duckdb.DuckDBPyConnection]:
@@ -43,16 +57,17 @@ class DuckDB(Engine):
     def relation(self, sql: str) -> Iterator[duckdb.DuckDBPyRelation]:
         """Binds first and runs on fetching: a query that does not bind then aborts no transaction."""
         with self.running() as connection:
-            yield connection.sql(sql)
+            yield self._among_frames(connection.sql, sql)
 
     def execute(self, sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
         with self.running() as connection:
-            return connection.execute(sql, parameters or None).fetchall()
+            self._among_frames(connection.execute, sql, parameters or None)
+            return connection.fetchall()
 
     def fetch(self, sql: str) -> Rows:
         """Skips a relation's second binding, a third of the time on small tables."""
         with self.running() as connection:
-            names, types, *_ = zip(*connection.execute(_parsed(sql)).description, strict=True)
+            names, types, *_ = zip(*self._among_frames(connection.execute, _parsed(sql)).description, strict=True)
             return Rows(list(names), connection.fetchall(), list(map(str, types)))
 
     def column_types(self, table: str) -> dict[str, ColumnType]:
@@ -66,6 +81,10 @@ class DuckDB(Engine):
         query = "select path from duckdb_databases() union all select sql from duckdb_views() where not internal"
         with self.session():
             return [text for (text,) in self.fetch(query).values if text]
+
+    def _among_frames(self, method: Any, *arguments: Any) -> Any:
+        """DuckDB looks for a table among its caller's variables. That is quicker than a view, and sees only these."""
+        return eval(_CALL, {"sqlroc_method": method, "sqlroc_arguments": arguments, **self._frames})
 
     def _fetch_bound(self, sql: str) -> Rows:
         with self.relation(sql) as relation:
@@ -152,7 +171,7 @@ class DuckDBRelation(DuckDB):
                 assert relation is not None
                 yield relation
             finally:
-                if duckdb.__version__.startswith("1."):
+                if IS_VERSION_1:
                     self._relation.query(self.name, f"drop view if exists {self.name}")
 
 
@@ -204,6 +223,4 @@ def _new_database() -> duckdb.DuckDBPyConnection:
     # DuckDB would spill into the working directory. It makes this folder only when it needs it.
     folder = Path(tempfile.gettempdir(), f"sqlroc-{uuid.uuid4().hex}")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    # Without replacements, a name in a user's query never resolves to one of our own Python variables.
-    database = duckdb.connect(config={"temp_directory": str(folder), "python_enable_replacements": False})
-    return database.execute("set global timezone = 'UTC'")
+    return duckdb.connect(config={"temp_directory": str(folder)}).execute("set global timezone = 'UTC'")

@@ -1,7 +1,6 @@
 """A result's rows as DuckDB gave them, and each other form of them, with the same types whichever came first."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
@@ -38,21 +37,21 @@ def has_plain_types(rows: Rows) -> bool:
     return bool(rows.types) and not any(name in kind for kind in rows.types for name in _NESTED)
 
 
-@contextmanager
-def relation_of(held: Frame | Rows) -> Iterator[duckdb.DuckDBPyRelation]:
+def relation_of(held: Frame | Rows) -> AbstractContextManager[duckdb.DuckDBPyRelation]:
     """Rows from another engine are typed by their values, and nested values become text."""
     engine = private_duckdb()
-    with engine.running() as connection:
-        if isinstance(held, Frame):
-            names = [quote_name(name, "duckdb") for name in held.columns]
-            casts = [f"cast(#{place + 1} as {kind}) as {names[place]}" for place, kind in enumerate(held.types)]
-            yield connection.register("result", held.table).sql(f"select {', '.join(casts)} from result")
-        elif has_plain_types(held):
-            query, columns = as_query(held)
-            yield connection.sql(query, params=columns)
-        else:
-            store_lists(engine, "result", {name: list(map(_flat, row)) for name, row in held.by_column().items()})
-            yield connection.table("result")
+    query = "from result"
+    if isinstance(held, Frame):
+        engine.show({"result": held.table})
+        names = [quote_name(name, "duckdb") for name in held.columns]
+        casts = [f"cast(#{place + 1} as {kind}) as {names[place]}" for place, kind in enumerate(held.types)]
+        query = f"select {', '.join(casts)} from result"
+    elif has_plain_types(held):
+        typed, parameters = as_query(held)
+        engine.execute(f"create temp table result as {typed}", parameters)
+    else:
+        store_lists(engine, "result", {name: list(map(_flat, row)) for name, row in held.by_column().items()})
+    return engine.relation(query)
 
 
 def _flat(value: Any) -> Any:

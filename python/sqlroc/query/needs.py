@@ -1,6 +1,6 @@
 """What a macro and its arguments ask of a source."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -44,15 +44,19 @@ def needs_of(arguments: Mapping[str, Any], source: Source, every_column: bool = 
 
 def typed(arguments: Mapping[str, Any], source: Source) -> dict[str, Any]:
     """The arguments with each column's type, which the source knows while it is being read."""
+    return {
+        name: mapped(value, lambda item, name=name: source.typed(item, _use(name, arguments), name), Column)
+        for name, value in arguments.items()
+    }
 
-    def typed_value(name: str, value: Any) -> Any:
-        if isinstance(value, Mapping):
-            return {key: typed_value(name, item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [typed_value(name, item) for item in value]
-        return source.typed(value, _use(name, arguments), name) if isinstance(value, Column) else value
 
-    return {name: typed_value(name, value) for name, value in arguments.items()}
+def mapped(value: Any, change: Callable[..., Any], kind: type) -> Any:
+    """An argument with each of its items of that kind changed."""
+    if isinstance(value, Mapping):
+        return {key: mapped(item, change, kind) for key, item in value.items()}
+    if isinstance(value, list):
+        return [mapped(item, change, kind) for item in value]
+    return change(value) if isinstance(value, kind) else value
 
 
 def items_of(value: Any) -> list[Any]:

@@ -6,10 +6,8 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-import duckdb
-
-from sqlroc.engines.column_types import ColumnType
-from sqlroc.engines.duck import DuckDB
+from sqlroc.engines.column_types import ColumnType, column_type
+from sqlroc.engines.duck import IS_VERSION_1, DuckDB
 from sqlroc.errors import ArgumentError, DataError
 from sqlroc.rendering.dialects import quote_name
 from sqlroc.sources.lists import store_lists
@@ -65,32 +63,28 @@ def unwrapped(array: Any) -> Any:
 
 
 def expose(engine: DuckDB, table: str, arrays: Mapping[str, Any]) -> dict[str, ColumnType]:
-    """Makes the view `table` show unwrapped arrays side by side. If they share a library, nothing is copied."""
+    """Makes `table` show unwrapped arrays side by side. If they share a library, nothing is copied."""
+    readable = {name: _readable(array, name) for name, array in arrays.items()}
+    libraries = set(map(library_of, readable.values()))
+    host = next((library for library in ("pyarrow", "polars", "pandas") if library in libraries), "numpy")
     parts: dict[str, dict[str, Any]] = {}
-    for name, array in arrays.items():
-        readable = _readable(array, name)
-        parts.setdefault(library_of(readable), {})[name] = readable
-    host = next((library for library in ("pyarrow", "polars", "pandas") if library in parts), None)
-    if host and "numpy" in parts:
-        parts[host] |= parts.pop("numpy")
-    with engine.running() as connection:
-        if len(parts) == 1 and "" not in parts:
-            [(library, columns)] = parts.items()
-            connection.register(table, _frame(library, {name: columns[name] for name in arrays}))
-        else:
-            for library, columns in parts.items():
-                if library:
-                    connection.register(f"sqlroc_{library}", _frame(library, columns))
-                else:
-                    store_lists(engine, "sqlroc_", columns)
-            # A positional join runs on one thread, so it is run once.
-            rows = " positional join ".join(f"sqlroc_{library}" for library in parts)
-            names = ", ".join(quote_name(name, "duckdb") for name in arrays)
-            connection.execute(f"create or replace temp table sqlroc_joined as select {names} from {rows}")
-            connection.execute(
-                f"drop table if exists sqlroc_; create or replace temp view {table} as from sqlroc_joined"
-            )
-    return {name: _declared(arrays[name], found) for name, found in engine.column_types(table).items()}
+    for name, array in readable.items():
+        parts.setdefault(host if library_of(array) == "numpy" else library_of(array), {})[name] = array
+    frames = {f"sqlroc_{library}": _frame(library, part) for library, part in parts.items() if library}
+    engine.show(frames if len(parts) > 1 else dict(zip([table], frames.values(), strict=False)))
+    if "" in parts:
+        store_lists(engine, table if len(parts) == 1 else "sqlroc_", parts[""])
+    if len(parts) > 1:
+        # A positional join runs on one thread, so it is run once.
+        names = ", ".join(quote_name(name, "duckdb") for name in arrays)
+        rows = " positional join ".join(f"sqlroc_{library}" for library in parts)
+        engine.execute(f"create or replace temp table {table} as select {names} from {rows}")
+    if libraries == {"numpy"} and all(array.dtype.kind in "biuf" for array in readable.values()):
+        # Asking DuckDB would take a tenth of a small call.
+        types = {name: column_type(array.dtype.name, "duckdb") for name, array in readable.items()}
+    else:
+        types = engine.column_types(table)
+    return {name: _declared(arrays[name], found) for name, found in types.items()}
 
 
 def levels_of(array: Any) -> tuple[Any, ...] | None:
@@ -137,7 +131,7 @@ def _frame(library: str, columns: dict[str, Any]) -> Any:
     if library == "polars":
         frame = sys.modules[library].DataFrame(columns)
         # DuckDB 1 filters through pyarrow if it is there, which cannot filter Polars' own kind of text.
-        return frame.to_arrow() if duckdb.__version__ < "2" and find_spec("pyarrow") else _ArrowStream(frame)
+        return frame.to_arrow() if IS_VERSION_1 and find_spec("pyarrow") else _ArrowStream(frame)
     return sys.modules[library].DataFrame(columns, copy=False) if library == "pandas" else columns
 
 

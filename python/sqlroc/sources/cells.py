@@ -21,7 +21,7 @@ class Reading(NamedTuple):
     missing: tuple[str, ...] = MISSING_VALUES
     # For a result such as `<5`: the 5, and whether the result may equal it.
     limit: str | None = None
-    # Branches that settle the commonest cells more quickly.
+    # Branches that settle the commonest cells more quickly. They may use the column {cell}_as_double.
     shortcuts: str = ""
     # Why the column stayed text, should an expression then want it as numbers.
     not_numbers: str | None = None

@@ -67,6 +67,9 @@ class FrameSource(OnDemandSource):
                     array.watch()
 
     def _load(self, uses: Uses, needs: Needs) -> None:
+        if self._loaded:
+            self.engine.show({})
+            self.engine.execute("drop table if exists scored")
         self._loaded = {}
         self._types = expose(self.engine, "scored", {self.stored[place]: self._arrays[place].copy() for place in uses})
         self._loaded = uses
@@ -99,7 +102,7 @@ class LazyFrameSource(FrameSource):
             if self._arrays and not before.hash_rows().sort().equals(after.hash_rows().sort()):
                 raise changed("the lazy frame")
             self._arrays = {place: KeptArray(column, column.name) for place, column in columns.items()}
-            self.size, self._loaded = len(frame), {}
+            self.size = len(frame)
             for array in self._arrays.values():
                 array.copy()
 
@@ -149,8 +152,7 @@ def open_frame(frame: Any) -> Source:
 def _streamed(stream: Any) -> Source:
     """An Arrow dataset of files is scanned for each query. Any other stream may be good for one reading only."""
     engine = private_duckdb()
-    with engine.running() as connection:
-        connection.register("sqlroc_stream", stream)
+    engine.show({"sqlroc_stream": stream})
     if hasattr(stream, "files"):
         files = [KeptFile(file, Path(file)) for file in stream.files if Path(file).is_file()]
         return TableSource(engine, "sqlroc_stream", files)

@@ -56,8 +56,11 @@ def read_numbers(cells: Cells, decimal: str | None, settles: Mapping[str, str], 
         reading = _typed(cells, cell, _is_plain(cell))
         if cells.is_whole or "double" not in reading.value:
             return reading
-        # Should the cast fail, the file is read again with every check.
-        return reading._replace(shortcuts=f"when prefix({cell}, '0.') and strlen({cell}) < 20 then {reading.value}")
+        # Most cells show by their length and size that they need no other check.
+        number = f"{cell}_as_double"
+        is_usual = f"strlen({cell}) < 20 and not contains({cell}, '_') and not prefix({cell}, '+')"
+        is_sure = f"(abs({number}) between 1e-300 and 1e15 and {is_usual}) or {cell} in ('0', '0.0')"
+        return reading._replace(shortcuts=f"when {is_sure} then {number}")
     pointed = f"replace({cell}, ',', '.')"
     has_commas = f"not contains({cell}, '.') and {_is_plain(pointed)}"
     if (decimal or settles.get(",")) == "," and cells.all_fit(has_commas):

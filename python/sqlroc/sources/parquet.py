@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from importlib.util import find_spec
-from operator import itemgetter
 from pathlib import Path
 from urllib.parse import unquote
 
-from sqlroc.engines.column_types import ColumnType
+from sqlroc.engines.column_types import ColumnType, column_type
 from sqlroc.engines.duck import DuckDB
 from sqlroc.errors import DataError, EngineError
 from sqlroc.rendering.dialects import duckdb_text, quote_name
@@ -34,12 +33,16 @@ class ParquetSource(Source):
         self._declared: dict[tuple[str, Use], ColumnType] = {}
         try:
             with engine.session():
-                self._own = engine.column_types(self._reader(files))
-                size = engine.fetch(f"select count(*) from {self._reader(files)}").values[0][0]
-                self._folders = _folder_columns([file.original for file in files], self._own) if has_folders else []
-                super().__init__(engine, self._rows(), size)
+                own = engine.column_types(self._reader())
+                size = engine.fetch(f"select count(*) from {self._reader()}").values[0][0]
         except EngineError as error:
             raise DataError(f"cannot read {name}: {error}") from None
+        folders = _folder_columns([file.original for file in files], own) if has_folders else {}
+        super().__init__(engine, "", size, [*own, *folders])
+        self._types = own | {name: column_type(kind, "duckdb") for name, (_, kind) in folders.items()}
+        self._folders = [
+            f"cast({sql} as {kind}) as {quote_name(name, 'duckdb')}" for name, (sql, kind) in folders.items()
+        ]
 
     @contextmanager
     def reading(self, needs: Needs) -> Iterator[str]:
@@ -50,14 +53,14 @@ class ParquetSource(Source):
 
     def _rows(self) -> str:
         if not self._folders:
-            return self._reader(self._kept)
-        reader = self._reader(self._kept, ", filename = 'sqlroc_file'")
+            return self._reader()
+        reader = self._reader(", filename = 'sqlroc_file'")
         return f"(select * exclude (sqlroc_file), {', '.join(self._folders)} from {reader}) as scored"
 
-    def _reader(self, files: Sequence[KeptFile], more: str = "") -> str:
+    def _reader(self, more: str = "") -> str:
         # Otherwise the first file's types would be forced on the others, rounding their scores.
-        more += ", union_by_name = true" * (len(files) > 1)
-        return f"read_parquet({_listed(files)}, hive_partitioning = false{more})"
+        more += ", union_by_name = true" * (len(self._kept) > 1)
+        return f"read_parquet({_listed(self._kept)}, hive_partitioning = false{more})"
 
     def _type_of(self, name: str, use: Use) -> ColumnType:
         if (name, use) not in self._declared:
@@ -66,7 +69,7 @@ class ParquetSource(Source):
 
     def _agreed_type(self, name: str, use: Use) -> ColumnType:
         merged = self._types[name]
-        kinds = {kind: file for file, types in self._schemas if (kind := types.get(loosely(name)))}
+        kinds = self._kinds.get(name.lower(), {}) if len(self._kept) > 1 or merged.kind == "single" else {}
         is_lossy = len(kinds) > 1 and not any(kinds.keys() <= merging for merging in _MERGING)
         if not is_lossy and "integer" in kinds and merged.kind in _EXACT_UP_TO:
             column = quote_name(name, "duckdb")
@@ -74,33 +77,33 @@ class ParquetSource(Source):
             is_lossy = (self.engine.fetch(largest).values[0][0] or 0) >= _EXACT_UP_TO[merged.kind]
         if is_lossy:
             spelt = {"half": "FLOAT16", "single": "FLOAT"}
-            found = " and ".join(f"{spelt.get(kind, kind.upper())} in {file.name}" for kind, file in kinds.items())
+            found = " and ".join(f"{spelt.get(kind, kind.upper())} in {file}" for kind, file in kinds.items())
             raise DataError(f"column {name!r} is {found}. Write all files with one type, or cast it with sqlroc.expr.")
         if kinds.keys() == {"half"}:
             return ColumnType("half")
-        if kinds.keys() == {"text"} and use is Use.SCORE and find_spec("pyarrow"):
+        if merged.kind == "text" and use is Use.SCORE and find_spec("pyarrow"):
             return merged._replace(levels=self._levels(name))
         return merged
 
     @cached_property
-    def _schemas(self) -> list[tuple[KeptFile, dict[str, str]]]:
-        """One file for each schema that occurs, and the kind of each of its columns."""
-        by_path = {str(file.path): file for file in self._kept}
+    def _kinds(self) -> dict[str, dict[str, str]]:
+        """For each column, its kinds among the files, and a file of each kind. A nested field may share its name."""
+        shown = {str(file.path): file.name for file in self._kept}
         found = self.engine.fetch(f"""
-            select file_name, list((name, duckdb_type, logical_type))
-            from parquet_schema({_listed(self._kept)})
-            group by file_name""")
-        schemas = []
-        for columns, path in {
-            frozenset(columns): path for path, columns in sorted(found.values, key=itemgetter(0))
-        }.items():
-            halves = {name for name, _, logical in columns if "Float16" in str(logical)}
-            types = self.engine.column_types(self._reader([by_path[path]]))
-            kinds = {
-                loosely(name): "half" if name in halves else kind or other for name, (kind, other, _) in types.items()
-            }
-            schemas.append((by_path[path], kinds))
-        return schemas
+            select name, kind, min(file_name) as file from (
+                select lower(name) as name, file_name,
+                    any_value(if(logical_type like 'Float16%', 'half', duckdb_type)) as kind
+                from parquet_schema({_listed(self._kept)})
+                group by all
+                having count(*) = 1
+            )
+            group by all
+            order by file asc""")
+        kinds: dict[str, dict[str, str]] = {}
+        for name, spelt, path in found.values:
+            if kind := "".join(column_type(spelt, "duckdb")[:2]):
+                kinds.setdefault(name, {})[kind] = shown.get(path, path)
+        return kinds
 
     def _levels(self, name: str) -> tuple[str, ...] | None:
         """Only pyarrow reads the order that pandas, Polars and it record."""
@@ -119,16 +122,16 @@ def _listed(files: Sequence[KeptFile]) -> str:
     return paths[0] if len(paths) == 1 else f"[{', '.join(paths)}]"
 
 
-def _folder_columns(paths: list[Path], own: dict[str, ColumnType]) -> list[str]:
-    """DuckDB's own would replace a column that the files have, and take the folders 007 and 7 for one."""
+def _folder_columns(paths: list[Path], own: dict[str, ColumnType]) -> dict[str, tuple[str, str]]:
+    """Each one's text and type. DuckDB's own would replace a file's column, and take 007 and 7 for one value."""
     folders = dict.fromkeys(folder for path in paths for folder in path.parent.parts if "=" in folder[1:])
     pairs = [folder.split("=", 1) for folder in folders]
-    columns = []
+    columns = {}
     for key in {key.lower(): key for key, _ in pairs if loosely(unquote(key)) not in map(loosely, own)}.values():
         values = {unquote(value) for other, value in pairs if other.lower() == key.lower()} - set(_NULL_FOLDERS)
         fitting = (kind for kind, form in _FOLDER_TYPES.items() if all(re.fullmatch(form, text) for text in values))
         folder = duckdb_text(rf"(?i).*[/\\]{re.escape(key)}=([^/\\]*)[/\\]")
         text = f"url_decode(regexp_extract(sqlroc_file, {folder}, 1))"
         known = f"case when not regexp_full_match({text}, '{'|'.join(_NULL_FOLDERS)}') then {text} end"
-        columns.append(f"cast({known} as {next(fitting, 'varchar')}) as {quote_name(unquote(key), 'duckdb')}")
+        columns[unquote(key)] = (known, next(fitting, "varchar"))
     return columns

@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-import duckdb
-
 from sqlroc.engines.base import Engine
-from sqlroc.engines.duck import DuckDB
+from sqlroc.engines.duck import IS_VERSION_1, DuckDB
 from sqlroc.errors import ArgumentError, DataError, EngineError
 from sqlroc.rendering.dialects import quote_name, table_name_parts
 from sqlroc.rendering.translation import Translator, UnseenNames
@@ -27,7 +25,7 @@ class TableSource(Source):
         super().__init__(engine, table)
         self.query, self._watched = table, watched
         self.files = [file.original for file in watched if not engine.path]
-        if isinstance(engine, DuckDB) and duckdb.__version__.startswith("1."):
+        if isinstance(engine, DuckDB) and IS_VERSION_1:
             _refuse_arrow_stream(engine, table)
 
     @contextmanager

@@ -125,6 +125,7 @@ class TextSource(OnDemandSource):
         # Only the other columns can tell an empty row from a case with missing values.
         blank = " and ".join(f"cell_{place} is null" for place in uses)
         not_blank = f"case when {blank} then {_MISFIT} else true end"
+        doubles = ", ".join(f"try_cast(cell_{place} as double) as cell_{place}_as_double" for place in uses)
         with suppress(DataError, EngineError):
             self._fill(
                 TEXT_TABLE, self._parts[:1], lambda part: f"{self._cells(part, uses, True)} limit {_SAMPLE_ROWS}"
@@ -133,7 +134,9 @@ class TextSource(OnDemandSource):
             return readings, self._fill(
                 _TYPED_TABLE,
                 self._parts,
-                lambda part: self._typed(f"({self._cells(part, uses, False)}) where {not_blank}", readings),
+                lambda part: self._typed(
+                    f"(select *, {doubles} from ({self._cells(part, uses, False)}) where {not_blank})", readings
+                ),
             )
         return None
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from sqlroc.catalog.arguments import ARGUMENTS, Kind
 from sqlroc.query.naming import is_private
+from sqlroc.query.needs import mapped
 from sqlroc.query.runner import Runner
 from sqlroc.rendering.dialects import quote_name
 from sqlroc.rendering.render import call_macro
@@ -33,7 +35,7 @@ class ShownSql:
 
     def query(self, macro: str, own: Mapping[str, Any]) -> Query:
         with self._runner.reading("", own) as (_, given):
-            arguments = {name: self._public(name, value) for name, value in given.items()}
+            arguments = {name: mapped(value, partial(self._public, name), str) for name, value in given.items()}
         if self.omits_filter:
             del arguments["where"]
         if self.dialect == "duckdb":
@@ -41,12 +43,8 @@ class ShownSql:
             arguments["plan"] = "group"
         return Query(macro, call_macro(macro, self._table, arguments, self.dialect))
 
-    def _public(self, argument: str, value: Any) -> Any:
-        if isinstance(value, Mapping):
-            return {key: self._public(argument, item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self._public(argument, item) for item in value]
-        if isinstance(value, Column) and value.startswith("(") and is_private(value):
-            return Column.of(value.alias, value.name, self.dialect)
+    def _public(self, argument: str, sql: str) -> str:
+        if isinstance(sql, Column) and sql.startswith("(") and is_private(sql):
+            return Column.of(sql.alias, sql.name, self.dialect)
         is_condition = ARGUMENTS[argument].kind is Kind.PREDICATE
-        return quote_name(argument, self.dialect) if is_condition and value and is_private(value) else value
+        return quote_name(argument, self.dialect) if is_condition and is_private(sql) else sql
