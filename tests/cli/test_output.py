@@ -105,9 +105,10 @@ def test_a_failed_query_leaves_the_old_output(run, folder):
         ["other.txt", "--where", "score in (select score from 'link.txt')"],
         ["other.txt", "--expr", "weight=(select count(*) from read_csv('{folder}/scored.csv'))"],
         ["*.csv"],
+        ["--expr", "source=select * from read_csv('{folder}')"],
         ["seen", "--db", "lab.db"],
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_nor_is_a_file_that_sql_or_a_glob_names(run, folder, command, arguments):
     before = (folder / "scored.csv").read_bytes()

@@ -27,10 +27,9 @@ VIEWS = {
 }
 
 
+@pytest.mark.engines("duckdb", "sqlite", "postgres")
 @pytest.mark.parametrize("first", VIEWS)
 def test_a_table_that_changes_between_views(warehouse, first):
-    if warehouse.name in ("spark", "clickhouse"):
-        pytest.skip("the tables of these tests take no more rows there")
     table = warehouse.table({"y": "whole", "p": "double"}, [[1, 0.9], [0, 0.7]])
     result = warehouse.evaluate(table, score="p", label="y").score_counts()
     VIEWS[first](result)

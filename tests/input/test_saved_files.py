@@ -254,10 +254,12 @@ COUNTED = {"score": "p", "positives": "sick", "negatives": "well"}
         (BANDS + "Overall,0,12,14\n", COUNTED, "Overall"),
         (BANDS + "合计,,12,14\n,,,\n", COUNTED, "合计"),
         (BANDS + "All sites,,12,\n", COUNTED, "All sites"),
+        ("band,p,y,n\nhigh,3,1,8\nlow,1,0,9\nOverall,2,1,17\n", {"score": "p", "label": "y", "count": "n"}, "Overall"),
+        (BANDS + "nil,0,1,2\nYhteensä,2,1,16\n", {"score": "p", "label": "sick", "count": "well"}, "Yhteensä"),
         (CLEAN + "Gesamt,4,4.03501\n", {"score": "score", "label": "label"}, "Gesamt"),
         ("id,p,y\n" + "a,0.5,1\nb,0.25,0\n" * 150_000 + "Total,0.4,1\n", {"score": "p", "label": "y"}, "Total"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_row_of_totals(write, either_size, tmp_path, content, arguments, word):
     write(content[: content.index(word)], "days/2.csv")

@@ -93,6 +93,13 @@ def test_a_column_first_named_later(kind, request):
     assert asked_late.auc == 1
 
 
+def test_a_polars_series_that_is_changed_in_place():
+    labels = pl.Series(["yes", "no", "yes", "no"])
+    evaluation = evaluate_table(score=FILLINGS[0], label=labels)
+    labels.sort(in_place=True)
+    assert evaluation.auc == 1
+
+
 def test_words_first_named_later(large):
     frame = pd.DataFrame({"p": FILLINGS[0], "y": LABELS, "site": np.array(list("aabb"), object)}, dtype=object)
     evaluation = evaluate_table(frame, score="p", label="y")

@@ -20,7 +20,7 @@ def evaluate_table(
     label: Any = None,
     positive: Any = None,
     classes: Iterable[Any] | None = None,
-    levels: Iterable[Any] | None = None,
+    levels: Sequence[Any] | None = None,
     direction: Direction | Mapping[str, Direction] | None = None,
     model: Any = None,
     id: Any = None,

@@ -3,7 +3,7 @@
 import re
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -59,17 +59,20 @@ def _clickhouse(client: Any, sql: str) -> Answer:
 
 
 def _spark(session: Any, sql: str) -> Answer:
-    """A classic session cancels its jobs on Ctrl-C by itself, and Spark Connect by a tag."""
-    is_remote, tag = ".connect." in type(session).__module__, f"sqlroc-{uuid.uuid4()}"
-    if is_remote:
-        session.addTag(tag)
-    try:
-        with stopping(partial(session.interruptTag, tag) if is_remote else None):
-            frame = session.sql(sql)
-            return frame.dtypes, [tuple(row) for row in frame.collect()]
-    finally:
-        if is_remote:
-            session.removeTag(tag)
+    tag = f"sqlroc-{uuid.uuid4()}"
+    with ExitStack() as stack:
+        # Spark has tags from 3.5 on. A classic session forgets its own on Ctrl-C, before they can be used.
+        with suppress(AttributeError):
+            if ".connect." in type(session).__module__:
+                add, remove, cancel = session.addTag, session.removeTag, session.interruptTag
+            else:
+                context = session.sparkContext
+                add, remove, cancel = context.addJobTag, context.removeJobTag, context.cancelJobsWithTag
+            add(tag)
+            stack.callback(remove, tag)
+            stack.enter_context(stopping(partial(cancel, tag)))
+        frame = session.sql(sql)
+        return frame.dtypes, [tuple(row) for row in frame.collect()]
 
 
 @contextmanager
@@ -91,7 +94,7 @@ _DRIVERS: dict[str, tuple[str, Run]] = {
     "databricks.sql": ("databricks", _by_cursor),
     "google.cloud.bigquery": ("bigquery", _bigquery),
     "mariadb": ("mysql", _by_cursor),
-    "mysql": ("mysql", partial(_by_cursor, raw=False)),
+    "mysql": ("mysql", _by_cursor),
     "psycopg": ("postgres", _psycopg),
     "psycopg2": ("postgres", _psycopg2),
     "pyathena": ("athena", _by_cursor),

@@ -209,7 +209,8 @@ def private_duckdb() -> DuckDB:
 
 def open_duckdb_file(path: Path) -> DuckDB:
     """Attached, as `connect` would hand back the database that it opened earlier under that name."""
-    name = quote_name(path.stem if path.stem.lower() not in ("main", "memory", "system", "temp") else "file", "duckdb")
+    stem = path.name.split(".")[0]
+    name = quote_name(f"{stem}_db" if stem.lower() in ("", "main", "memory", "system", "temp") else stem, "duckdb")
     return DuckDB(_new_database().execute(f"attach {duckdb_text(str(path))} as {name} (read_only); use {name}"))
 
 

@@ -12,7 +12,7 @@ from sqlroc.errors import DataError, SqlrocError
 from sqlroc.markers import Expr
 from sqlroc.query.detection_limits import check_limits, spellings
 from sqlroc.query.naming import named
-from sqlroc.query.needs import GIVE_EVERY_COLUMN, NEED_VALUES, items_of, needs_of, typed
+from sqlroc.query.needs import GIVE_EVERY_COLUMN, NEED_VALUES, USES, items_of, needs_of, typed
 from sqlroc.rendering.render import call_macro
 from sqlroc.rendering.translation import Translator
 from sqlroc.sources.base import Source
@@ -45,7 +45,10 @@ class Runner:
     @property
     def input_files(self) -> list[Path]:
         """Every file that a query so far may read, and that no output may replace."""
-        stored = self.engine.stored_in()
+        stored = [str(self.engine.path)] if self.engine.path else []
+        # Rows that were read can be drawn after their connection is closed.
+        with suppress(SqlrocError):
+            stored += self.engine.stored_in()
         mentioned = [file for sql in (*self._users_sql, *stored) for file in files_named_in(sql)]
         databases = [Path(name + log) for name in stored for log in ("", ".wal", "-wal", "-journal")]
         return [*self.source.files, *self.other_files, *mentioned, *databases]
@@ -53,9 +56,7 @@ class Runner:
     def accepted(self, macro: str, own: Mapping[str, Any]) -> dict[str, Any]:
         """A macro's own arguments with names for arrays. The columns that they use are kept as they are now."""
         own = self._named(own)
-        if macro in GIVE_EVERY_COLUMN or any(
-            isinstance(item, str | Expr) for value in own.values() for item in items_of(value)
-        ):
+        if macro in GIVE_EVERY_COLUMN or any(ARGUMENTS[name].kind in USES for name in own):
             self._keep(own, macro in GIVE_EVERY_COLUMN)
         return own
 
@@ -104,13 +105,11 @@ class Runner:
                 raise
 
     def _named(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        arguments = named(arguments, self.source)
         for name, value in arguments.items():
+            self._users_sql.update(item.sql for item in items_of(value) if isinstance(item, Expr))
             if ARGUMENTS[name].kind in (Kind.PREDICATE, Kind.TABLE) and isinstance(value, str):
                 self._users_sql.add(value)
-        arguments = named(arguments, self.source)
-        self._users_sql |= {
-            item.sql for value in arguments.values() for item in items_of(value) if isinstance(item, Expr)
-        }
         return arguments
 
     def _keep(self, own: Mapping[str, Any], every_column: bool = False) -> None:

@@ -44,7 +44,7 @@ def _copied(array: Any) -> Any:
     if library not in ("polars", "pyarrow"):
         return array.copy()
     if not _may_be_numpy(array):
-        return array
+        return array.clone() if library == "polars" else array
     # Neither has a deep copy, but joining pieces makes one.
     module = sys.modules[library]
     if library == "polars":

@@ -11,8 +11,8 @@ import shutil
 import tempfile
 import weakref
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
@@ -108,6 +108,14 @@ class KeptFile:
     def _require_same_stamp(self) -> None:
         if self._stamp is not None and _stamp(self.path) != self._stamp:
             raise changed(self.name)
+
+
+@contextmanager
+def all_unchanged(files: Iterable[KeptFile]) -> Iterator[None]:
+    with ExitStack() as stack:
+        for file in files:
+            stack.enter_context(file.unchanged())
+        yield
 
 
 def path_as_sql(path: Path) -> str:

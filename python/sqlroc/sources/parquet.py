@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,7 +14,7 @@ from sqlroc.errors import DataError, EngineError
 from sqlroc.rendering.dialects import duckdb_text, quote_name
 from sqlroc.sources.arrays import levels_of
 from sqlroc.sources.base import Source, loosely
-from sqlroc.sources.kept_file import KeptFile, path_as_sql
+from sqlroc.sources.kept_file import KeptFile, all_unchanged, path_as_sql
 from sqlroc.sources.missing_codes import without_codes
 from sqlroc.sources.needs import Needs, Use
 
@@ -46,9 +46,7 @@ class ParquetSource(Source):
 
     @contextmanager
     def reading(self, needs: Needs) -> Iterator[str]:
-        with self.engine.session(), ExitStack() as stack:
-            for file in self._kept:
-                stack.enter_context(file.unchanged())
+        with self.engine.session(), all_unchanged(self._kept):
             yield without_codes(self._rows(), self._types, self._codes)
 
     def _rows(self) -> str:

@@ -68,6 +68,7 @@ def files_named_in(sql: str) -> list[Path]:
     """The files that any text or name in the SQL stands for. Some it may only mention."""
     found = re.findall(r"""'((?:[^']|'')*)'|"((?:[^"]|"")*)"|([\w.]+)""", re.sub(r"'\s*\|\|\s*'", "", sql))
     names = {text.replace("''", "'") or name.replace('""', '"') or word for text, name, word in found}
+    names |= {f"{folder}/**" for folder in re.findall(r"(?i)read_\w+\(\s*'([^']+)'", sql)}
     return [file for name in names for file in _globbed(name.removeprefix("file://"))]
 
 

@@ -1,7 +1,7 @@
 """Tables, views and queries on a connection."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 from sqlroc.engines.base import Engine
@@ -10,7 +10,7 @@ from sqlroc.errors import ArgumentError, DataError, EngineError
 from sqlroc.rendering.dialects import quote_name, table_name_parts
 from sqlroc.rendering.translation import Translator, UnseenNames
 from sqlroc.sources.base import Source
-from sqlroc.sources.kept_file import KeptFile
+from sqlroc.sources.kept_file import KeptFile, all_unchanged
 from sqlroc.sources.needs import Needs
 from sqlroc.sources.paths import is_file
 
@@ -30,10 +30,7 @@ class TableSource(Source):
 
     @contextmanager
     def reading(self, needs: Needs) -> Iterator[str]:
-        with ExitStack() as stack:
-            for file in self._watched:
-                stack.enter_context(file.unchanged())
-            table = stack.enter_context(super().reading(needs))
+        with all_unchanged(self._watched), super().reading(needs) as table:
             if self.engine.dialect in _QUICK_TO_DESCRIBE:
                 self._types = self.engine.column_types(table)
             yield table

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from sqlroc.rendering.dialects import quote_name
 from sqlroc.rendering.translation import Column
 from sqlroc.sources.base import Limits, as_dates, loosely
 from sqlroc.sources.cells import TEXT_TABLE, Cells, Reading, tidied
+from sqlroc.sources.kept_file import all_unchanged
 from sqlroc.sources.missing_codes import without_codes
 from sqlroc.sources.needs import Needs, Use
 from sqlroc.sources.on_demand import OnDemandSource, Uses
@@ -24,7 +25,7 @@ from sqlroc.sources.totals import last_word, refuse_sums
 _LARGE_BYTES = 2_000_000
 _SAMPLE_ROWS = 20_000
 _MISFIT = "error('sqlroc: a cell is unlike the others of its column.')"
-_TYPED_TABLE = "sqlroc_typed"
+_TYPED = "sqlroc_typed"
 # The results that are read back: score_counts, the two fits, and counts per threshold.
 _OWN_RESULTS = (
     {"score", "positives", "negatives"},
@@ -52,16 +53,20 @@ class TextSource(OnDemandSource):
     @contextmanager
     def reading(self, needs: Needs) -> Iterator[str]:
         with super().reading(needs) as table:
-            self._explain_wrong_types(needs)
             limits = [f"sqlroc_limit_{place}" for place, reading in self._readings.items() if reading.limit]
-            hides_limits = limits and needs.every_column
-            yield f"(select * exclude ({', '.join(limits)}) from {table}) as {table}" if hides_limits else table
+            if limits and needs.every_column:
+                table = f"(select * exclude ({', '.join(limits)}) from {table}) as {table}"
+            try:
+                yield table
+            except EngineError:
+                self._explain_wrong_types(needs)
+                raise
 
     def limits(self, column: Column) -> Limits | None:
         place = self._places.get(column)
-        return (
-            Limits(self._table, f"sqlroc_limit_{place}") if place is not None and self._readings[place].limit else None
-        )
+        if place is None or not self._readings[place].limit:
+            return None
+        return Limits(self._table, f"sqlroc_limit_{place}")
 
     def standalone(self, table: str) -> str:
         """DuckDB's readers, and the same readings. They are tried, as a file may need more than those can do."""
@@ -96,29 +101,24 @@ class TextSource(OnDemandSource):
     def _load(self, uses: Uses, needs: Needs) -> None:
         """A large file is typed by its first rows and read in one pass, unless a later cell proves that wrong."""
         uses = dict(sorted((self._loaded | uses).items()))
-        with ExitStack() as stack:
-            stack.callback(
-                self.engine.execute, f"drop table if exists {TEXT_TABLE}; drop table if exists {_TYPED_TABLE}"
-            )
-            for part in self._parts:
-                stack.enter_context(part.file.unchanged())
-            words = [last_word(part) for part in self._parts]
-            is_large = sum(part.file.path.stat().st_size for part in self._parts) > _LARGE_BYTES
-            in_one_pass = self._load_in_one_pass(uses, needs) if is_large and not self._is_own else None
-            readings, sizes = in_one_pass or self._load_through_text(uses, needs)
-            types = self.engine.column_types(_TYPED_TABLE)
+        try:
+            with all_unchanged(part.file for part in self._parts):
+                words = [last_word(part) for part in self._parts]
+                is_large = sum(part.file.path.stat().st_size for part in self._parts) > _LARGE_BYTES
+                in_one_pass = self._load_in_one_pass(uses, needs) if is_large and not self._is_own else None
+                readings, sizes = in_one_pass or self._load_through_text(uses, needs)
+            types = self.engine.column_types(_TYPED)
             numbers = {
                 quote_name(self.stored[place], "duckdb"): Use.AMOUNT in used
                 for place, used in uses.items()
                 if used & {Use.SCORE, Use.AMOUNT, Use.LABEL} and types[self.stored[place]].kind in NUMBERS
             }
             for part, word, ends in zip(self._parts, words, pairwise(accumulate([0, *sizes])), strict=True):
-                if word and ends[1] - ends[0] > 2:
-                    refuse_sums(part, word, self.engine, _TYPED_TABLE, range(*ends), numbers)
+                refuse_sums(part, word, self.engine, _TYPED, range(*ends), numbers)
             self._loaded = {}
-            self.engine.execute(
-                f"drop table if exists {self._table}; alter table {_TYPED_TABLE} rename to {self._table}"
-            )
+            self.engine.execute(f"drop table if exists {self._table}; alter table {_TYPED} rename to {self._table}")
+        finally:
+            self.engine.execute(f"drop table if exists {TEXT_TABLE}; drop table if exists {_TYPED}")
         self._loaded, self._readings, self._types, self.size = uses, readings, types, sum(sizes)
 
     def _load_in_one_pass(self, uses: Uses, needs: Needs) -> tuple[dict[int, Reading], list[int]] | None:
@@ -126,24 +126,24 @@ class TextSource(OnDemandSource):
         blank = " and ".join(f"cell_{place} is null" for place in uses)
         not_blank = f"case when {blank} then {_MISFIT} else true end"
         doubles = ", ".join(f"try_cast(cell_{place} as double) as cell_{place}_as_double" for place in uses)
+
+        def sample(part: TextFile) -> str:
+            return f"{self._cells(part, uses, tidy=True)} limit {_SAMPLE_ROWS}"
+
+        def typed(part: TextFile) -> str:
+            cells = self._cells(part, uses, tidy=False)
+            return self._typed(f"(select *, {doubles} from ({cells}) where {not_blank})", readings)
+
         with suppress(DataError, EngineError):
-            self._fill(
-                TEXT_TABLE, self._parts[:1], lambda part: f"{self._cells(part, uses, True)} limit {_SAMPLE_ROWS}"
-            )
+            self._fill(TEXT_TABLE, self._parts[:1], sample)
             readings = self._chosen_readings(uses, needs, is_whole=False)
-            return readings, self._fill(
-                _TYPED_TABLE,
-                self._parts,
-                lambda part: self._typed(
-                    f"(select *, {doubles} from ({self._cells(part, uses, False)}) where {not_blank})", readings
-                ),
-            )
+            return readings, self._fill(_TYPED, self._parts, typed)
         return None
 
     def _load_through_text(self, uses: Uses, needs: Needs) -> tuple[dict[int, Reading], list[int]]:
         sizes = self._fill(TEXT_TABLE, self._parts, lambda part: self._cells(part, uses, tidy=True))
         readings = self._chosen_readings(uses, needs, is_whole=True)
-        self.engine.execute(f"create or replace temp table {_TYPED_TABLE} as {self._typed(TEXT_TABLE, readings)}")
+        self.engine.execute(f"create or replace temp table {_TYPED} as {self._typed(TEXT_TABLE, readings)}")
         return readings, sizes
 
     def _chosen_readings(self, uses: Uses, needs: Needs, is_whole: bool) -> dict[int, Reading]:

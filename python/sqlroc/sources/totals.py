@@ -10,10 +10,11 @@ from sqlroc.sources.header import is_word
 from sqlroc.sources.text_file import TextFile
 
 _TOTAL = re.compile(r"(?i)\s*((grand )?totals?|sum)\s*:?\s*")
+_LIKE_A_TOTAL = re.compile(r"(?i)tota|sum|all\b|gesamt")
 
 
-def last_word(part: TextFile) -> str | None:
-    """A word that marks the last row. Refuses one that says by itself what the row is."""
+def last_word(part: TextFile) -> str:
+    """A word that marks the last row, if any. Refuses one that says by itself what the row is."""
     *others, last = part.last_rows() or [[]]
     words = [
         cell
@@ -22,22 +23,24 @@ def last_word(part: TextFile) -> str | None:
     ]
     if len(others) > 1 and words and words[0] == next(filter(str.strip, last)) and _TOTAL.fullmatch(words[0]):
         raise _refusal(part, words[0])
-    return words[0] if words else None
+    return words[0] if words else ""
 
 
 def refuse_sums(
     part: TextFile, word: str, engine: DuckDB, table: str, rows: range, numbers: Mapping[str, bool]
 ) -> None:
-    """`numbers` are the columns to judge by, and whether each holds amounts. One sum alone may be chance."""
-    sums = signs = 0
+    """`numbers` are the columns to judge by, and whether each holds amounts. One sum of a few rows may be chance."""
+    if not word or len(rows) < 3:
+        return
+    sums, signs = 0, int(bool(_LIKE_A_TOTAL.search(word)))
     for column, is_amount in numbers.items():
-        last = f"select cast({column} as double) from {table} where rowid = {rows.stop - 1}"
-        others = (
-            f"select sum({column}), max({column}) from {table} where rowid >= {rows.start} and rowid < {rows.stop - 1}"
-        )
-        [(value, total, largest)] = engine.execute(f"select ({last}), * from ({others})")
+        [(value, total, largest)] = engine.execute(f"""
+            select (select {column} from {table} where rowid = {rows[-1]}), sum({column}), max({column})
+            from {table}
+            where rowid between {rows[0]} and {rows[-2]}""")
         is_sum = bool(value and total) and math.isclose(value, total) and (is_amount or value > largest)
-        sums, signs = sums + is_sum, signs + (is_sum or value is None)
+        is_of_many = is_sum and is_amount and value > largest and len(rows) > 4
+        sums, signs = sums + is_sum, signs + is_sum + is_of_many + (value is None)
     if sums and signs > 1:
         raise _refusal(part, word)
 
