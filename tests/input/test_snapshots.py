@@ -42,11 +42,11 @@ def large(monkeypatch):
     monkeypatch.setattr(files, "_HELD_BYTES", 0)
 
 
-def test_columns_are_deleted_renamed_and_sorted():
+def test_columns_are_deleted_overwritten_and_renamed():
     frame = pd.DataFrame({"id": [1, 2, 3, 4], "p": FILLINGS[0], "y": LABELS, "price": [1, 2, 4, 8]})
     evaluation = evaluate_table(frame, score="p", label="y")
     del frame["id"]
-    frame.sort_values("p", inplace=True)
+    frame.loc[:, "p"] = FILLINGS[1]
     frame.columns = ["y", "price", "p"]
     assert (evaluation.auc, cost_of_missing(evaluation)["total_cost"]) == (1, 5)
 

@@ -28,8 +28,8 @@ class Reading(NamedTuple):
 
     def of(self, cell: str, otherwise: str = "null") -> str:
         missing = is_missing(cell, self.missing)
-        branches = f"{self.shortcuts} when {missing} then null when {self.fits} then {self.value}"
-        return f"case {branches} else {otherwise} end"
+        rest = f"else {self.value}" if self.fits == "true" else f"when {self.fits} then {self.value} else {otherwise}"
+        return " ".join(filter(None, ["case", self.shortcuts, f"when {missing} then null", rest, "end"]))
 
 
 @dataclass
@@ -85,7 +85,7 @@ def tidied(cell: str) -> str:
     """Without outer spaces, and with accents in one form. Most cells pass the first, quicker test."""
     return f"""case
         when regexp_full_match({cell}, '[!-~]([ -~]*[!-~])?') then {cell}
-        else nullif(nfc_normalize(trim({cell}, ' \t\r\n\xa0' || chr(0))), '')
+        else nullif(nfc_normalize(trim({cell}, concat(' ', chr(9), chr(10), chr(13), chr(160), chr(0)))), '')
     end"""
 
 

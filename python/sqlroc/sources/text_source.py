@@ -70,14 +70,18 @@ class TextSource(OnDemandSource):
 
     def standalone(self, table: str) -> str:
         """DuckDB's readers, and the same readings. They are tried, as a file may need more than those can do."""
-        cells = " union all ".join(self._cells(part, self._loaded, tidy=True, original=True) for part in self._parts)
-        readings = {place: reading._replace(shortcuts="", limit=None) for place, reading in self._readings.items()}
-        columns = ", ".join(quote_name(self.stored[place], "duckdb") for place in readings)
-        with suppress(SqlrocError):
-            rows = f"({self._typed(f'({cells})', readings)}) as scored"
-            digests = [self.engine.execute(f"select sum(hash({columns})) from {each}") for each in (rows, self._table)]
-            if digests[0] == digests[1]:
-                return rows
+        readings = {}
+        for place, reading in self._readings.items():
+            # This cast fails by itself on a cell that does not fit.
+            fits = "true" if reading.value == f"cast(cell_{place} as double)" else reading.fits
+            readings[place] = reading._replace(fits=fits, shortcuts="", limit=None)
+        digest = f"select sum(hash({', '.join(quote_name(self.stored[place], 'duckdb') for place in readings)})) from"
+        for tidy in (False, True):
+            cells = " union all ".join(self._cells(part, self._loaded, tidy, original=True) for part in self._parts)
+            with suppress(SqlrocError):
+                rows = f"({self._typed(f'({cells})', readings)}) as scored"
+                if self.engine.execute(f"{digest} {rows}") == self.engine.execute(f"{digest} {self._table}"):
+                    return rows
         raise ArgumentError(
             f"SQL that stands alone cannot read {self._parts[0].name} as sqlroc does. Save it as a CSV file in UTF-8 "
             "with its header on the first line, or name a table."
@@ -169,7 +173,7 @@ class TextSource(OnDemandSource):
             columns.append(f"{reading.of(f'cell_{place}', _MISFIT)} as {quote_name(self.stored[place], 'duckdb')}")
             if reading.limit:
                 columns.append(f"{reading._replace(value=reading.limit).of(f'cell_{place}')} as sqlroc_limit_{place}")
-        query = f"select {', '.join(columns)} from {cells}"
+        query = "select\n    " + ",\n    ".join(columns) + f"\nfrom {cells}"
         if not self._options.missing:
             return query
         numbers = {name: kind for name, kind in self.engine.column_types(f"({query})").items() if kind.kind in NUMBERS}
