@@ -17,7 +17,7 @@ from sqlroc.catalog.arguments import ARGUMENTS, INPUT_ARGUMENTS
 from sqlroc.catalog.library import macro_files, own_arguments, public_macros
 from sqlroc.cli.commands import macro_command
 from sqlroc.installers.defaults import declared_defaults
-from sqlroc.rendering.render import rate_macros
+from sqlroc.catalog.declarations import rate_macros
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -55,7 +55,7 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("macro", public_macros())
 def test_every_way_in_has_the_macros_arguments(macro):
-    own, method = own_arguments(macro), getattr(sqlroc.Evaluation, macro)
+    own, method = declaration(macro).arguments, getattr(sqlroc.Evaluation, macro)
     parameters = dict(inspect.signature(method).parameters)
     del parameters["self"]
     assert list(parameters) == own

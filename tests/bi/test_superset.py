@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from sqlroc.catalog.library import public_macros
+from sqlroc.catalog.declarations import public_macros
 from support.servers import TOOLS, free_port, program, serving
 
 pytestmark = pytest.mark.integration

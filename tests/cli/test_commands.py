@@ -7,7 +7,7 @@ import re
 import duckdb
 import pytest
 
-from sqlroc.catalog.library import public_macros
+from sqlroc.catalog.declarations import public_macros
 from support.cases import CASES, as_csv, pairs_auc
 
 USUAL = "--score score --label label"

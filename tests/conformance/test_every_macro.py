@@ -12,8 +12,8 @@ import pytest
 import sqlglot
 
 import sqlroc
-from sqlroc.catalog.library import own_arguments, public_macros
-from sqlroc.rendering.dialects import DIALECTS
+from sqlroc.catalog.declarations import declaration, public_macros
+from sqlroc.rendering.dialects import dialects
 from sqlroc.rendering.inline import inline_table
 from support.compare import assert_rows
 from support.warehouse import ALL, Warehouse
@@ -139,7 +139,7 @@ def yardstick():
 
 
 def own_options(macro, scenario):
-    return {name: value for name, value in SCENARIOS[scenario][2].items() if name in own_arguments(macro)}
+    return {name: value for name, value in SCENARIOS[scenario][2].items() if name in declaration(macro).arguments}
 
 
 def run(warehouse, macro, scenario, plan):
@@ -225,7 +225,7 @@ def test_duckdb_picks_a_plan_without_python(macro, scenario):
     assert_rows(yardstick().fetch(sql), run(yardstick(), macro, scenario, "group"))
 
 
-@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("dialect", dialects())
 def test_every_rendering_parses_as_one_select(dialect):
     everything = [
         call for call in CALLS if call[1] == "everything" and dialect in ("bigquery", "snowflake", "redshift")

@@ -7,8 +7,8 @@ from dbt.dbt_project import ROOT, Project, publish
 from sklearn.metrics import roc_auc_score
 
 import sqlroc
-from sqlroc.catalog.library import public_macros
-from sqlroc.rendering.render import rate_macros
+from sqlroc.catalog.declarations import public_macros
+from sqlroc.catalog.declarations import rate_macros
 
 pytestmark = pytest.mark.integration
 

@@ -13,8 +13,7 @@ import pyarrow.parquet
 import pytest
 
 from sqlroc import DataError, evaluate_table, expr
-from sqlroc.catalog.arguments import ARGUMENTS, Argument, Kind
-from support.cases import AWAITS_MACROS, as_csv
+from support.cases import as_csv
 
 GRADES, LEVELS = ["low", "high", "None"], ["None", "low", "mid", "high"]
 BERLIN = [datetime(2026, 3, 1, *time, tzinfo=ZoneInfo("Europe/Berlin")) for time in [(0, 30), (0, 40), (9, 0), (10, 0)]]
@@ -26,13 +25,6 @@ def handed_over(evaluation, argument="score", **own):
     with runner.reading("", runner.accepted("", own)) as (table, arguments):
         column = arguments[argument]
         return column, [value for (value,) in runner.engine.fetch(f"select {column} from {table}").values]
-
-
-@pytest.fixture
-def new_arguments(monkeypatch):
-    """Arguments that no macro has: a source goes by their kind alone."""
-    for name, kind in {"when": Kind.TIME, "slices_by": Kind.COLUMNS, "before": Kind.PREDICATE}.items():
-        monkeypatch.setitem(ARGUMENTS, name, Argument(kind, ""))
 
 
 @pytest.mark.parametrize(
@@ -149,7 +141,6 @@ def test_ordered_numbers():
     assert (column.type, column.levels, values) == ("integer", [3, 2, 1], [1, None, 3])
 
 
-@AWAITS_MACROS
 def test_levels_rank_the_scores():
     assert evaluate_table(score=pd.Categorical([1, 2, 2, 3], [3, 2, 1], ordered=True), label=[1, 1, 0, 0]).auc == 0.875
 
@@ -211,8 +202,8 @@ def test_times_with_and_without_a_zone(write, either_size):
         (["01.03.2026 00:30 +0100"], {"date_format": "%d.%m.%Y %H:%M %z"}, "instant", BERLIN[0]),
     ],
 )
-def test_a_time_in_a_file(new_arguments, write, either_size, cells, options, kind, first):
-    column, values = handed_over(evaluate_table(as_file(cells, write), score="p", **options), "when", when="t")
+def test_a_time_in_a_file(write, either_size, cells, options, kind, first):
+    column, values = handed_over(evaluate_table(as_file(cells, write), score="p", **options), "time", time="t")
     assert (column.type, values[0]) == (kind, first)
 
 
@@ -225,15 +216,15 @@ def test_a_time_in_a_file(new_arguments, write, either_size, cells, options, kin
         (["Q1"], "'Q1', which is not a date"),
     ],
 )
-def test_what_is_no_time(new_arguments, write, cells, message):
+def test_what_is_no_time(write, cells, message):
     with pytest.raises(DataError, match=message):
-        handed_over(evaluate_table(as_file(cells, write), score="p"), "when", when="t")
+        handed_over(evaluate_table(as_file(cells, write), score="p"), "time", time="t")
 
 
-def test_arguments_go_by_their_kind(new_arguments, write):
+def test_arguments_go_by_their_kind(write):
     evaluation = evaluate_table(write("p,age,site\n1,9,007\n2,10,7\n"), score="p")
-    assert handed_over(evaluation, "before", before="age < 10")[1] == [True, False]
-    with evaluation.runner.reading("", {"slices_by": ["site", "age"]}) as (_, arguments):
-        assert [column.type for column in arguments["slices_by"]] == ["text", "integer"]
+    assert handed_over(evaluation, "reference", reference="age < 10")[1] == [True, False]
+    with evaluation.runner.reading("", {"slice_by": ["site", "age"]}) as (_, arguments):
+        assert [column.type for column in arguments["slice_by"]] == ["text", "integer"]
     with pytest.raises(DataError, match=r"when holds integer values, not dates.*serial"):
-        handed_over(evaluate_table(score=[1]), "when", when=[45292])
+        handed_over(evaluate_table(score=[1]), "time", time=[45292])

@@ -13,7 +13,7 @@ import pytest
 
 from sqlroc import evaluate_table
 from support import definitions
-from support.cases import AWAITS_MACROS, as_csv
+from support.cases import as_csv
 from support.compare import assert_rows
 
 TYPES = {"p": pa.float64(), "y": pa.int64(), "w": pa.float64(), "g": pa.string()}
@@ -83,7 +83,7 @@ UNDER_STATISTICS = ("parquet by pyarrow", "parquet by polars")
     ("kind", "with_nan"),
     [
         *((kind, kind not in UNDER_STATISTICS) for kind in SOURCES),
-        *(pytest.param(kind, True, marks=AWAITS_MACROS) for kind in UNDER_STATISTICS),
+        *((kind, True) for kind in UNDER_STATISTICS),
     ],
 )
 def test_against_the_definitions(kind, with_nan, tmp_path, either_size):
@@ -110,7 +110,6 @@ def test_against_the_definitions(kind, with_nan, tmp_path, either_size):
         assert_rows(evaluation.threshold_metrics().rows(), list(map(definitions.as_floats, curves)))
 
 
-@AWAITS_MACROS
 @pytest.mark.parametrize("kind", UNDER_STATISTICS)
 def test_nan_is_missing_whatever_a_files_statistics_say(kind, tmp_path):
     columns = {"p": [0.9, 0.1, math.nan], "y": [1, 0, 0], "w": [1] * 3, "g": ["a"] * 3}

@@ -15,7 +15,7 @@ import pyarrow.dataset
 import pytest
 
 from sqlroc import ArgumentError, DataError, SqlrocError, evaluate_table
-from support.cases import AWAITS_MACROS, CASES, HEADER, counts_from, counts_of, pairs_auc
+from support.cases import CASES, HEADER, counts_from, counts_of, pairs_auc
 
 SITES, LABELS, SCORES = map(list, zip(*CASES, strict=True))
 COLUMNS = dict(zip(HEADER, (SITES, LABELS, SCORES), strict=True))
@@ -77,7 +77,7 @@ def test_scores_keep_their_order_and_digits(scores):
 
 
 @pytest.mark.parametrize("wrap", [np.asarray, pd.Series, pa.array, pl.Series])
-@pytest.mark.parametrize("width", [pytest.param("float16", marks=AWAITS_MACROS), "float32"])
+@pytest.mark.parametrize("width", ["float16", "float32"])
 def test_a_narrow_score_on_the_threshold_is_flagged(wrap, width):
     evaluation = evaluate_table(score=wrap(np.array([0.7, 0.1, 0.05], width)), label=[1, 1, 0])
     assert [row["tp"] for row in evaluation.roc_curve([0.7, 0.1])] == [1, 2]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sqlroc import ArgumentError, DataError, evaluate_table, expr, render
-from sqlroc.rendering.dialects import DIALECTS, quote_name
+from sqlroc.rendering.dialects import dialects, quote_name
 from support.cases import CASES, counts_from, counts_of, pairs_auc
 
 on_three_engines = pytest.mark.engines("duckdb", "sqlite", "postgres")
@@ -73,7 +73,7 @@ def test_any_name_or_value_in_a_file_or_frame(tmp_path_factory, names, sites):
         assert counts_from(evaluation) == counts_of(cases)
 
 
-@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("dialect", dialects())
 def test_a_name_is_one_token_in_every_dialect(dialect):
     import sqlglot
 

@@ -7,8 +7,8 @@ import pytest
 
 import sqlroc
 from sqlroc.catalog.arguments import INPUT_ARGUMENTS
-from sqlroc.catalog.library import own_arguments, public_macros
-from sqlroc.rendering.render import rate_macros
+from sqlroc.catalog.declarations import declaration, public_macros
+from sqlroc.catalog.declarations import rate_macros
 
 RISK, TIER = "it's `risk`", 'the "Tier"'
 COSTS = {"cost_fn": 5, "cost_fp": 0.5}

@@ -9,7 +9,7 @@ from sklearn import metrics
 
 import sqlroc
 from sqlroc import evaluate_table
-from sqlroc.rendering.render import rate_macros
+from sqlroc.catalog.declarations import rate_macros
 from support import definitions, samples
 from support.compare import assert_rows, counts, only
 from support.definitions import as_floats

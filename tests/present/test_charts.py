@@ -11,7 +11,7 @@ import pytest
 from sklearn import metrics
 
 from sqlroc import SqlrocError, evaluate_table
-from sqlroc.catalog.library import public_macros
+from sqlroc.catalog.declarations import public_macros
 from sqlroc.present.charts.kinds import CHARTS, KINDS
 
 ARGUMENTS = {

@@ -2,9 +2,6 @@
 
 from fractions import Fraction
 
-import pytest
-
-AWAITS_MACROS = pytest.mark.xfail(strict=False, reason="the macros do not do this yet")
 HEADER = ["site", "label", "score"]
 CASES = [
     ("007", 1, 0.91),

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
-from sqlroc.api.evaluation import Cost, Evaluation, Threshold
-from sqlroc.catalog.arguments import ARGUMENTS
+from sqlroc.api.evaluation import Evaluation
+from sqlroc.api.methods import Cost, Threshold
+from sqlroc.catalog.declarations import input_arguments
 from sqlroc.markers import UNSET, Expr, Unset
 from sqlroc.query.classes import by_class
-from sqlroc.query.opening import open_runner
+from sqlroc.query.opening import DEFAULTS, open_runner
 from sqlroc.sources.opening import FILE_OPTIONS
 
 Direction = Literal["higher", "lower"]
@@ -20,14 +21,20 @@ def evaluate_table(
     label: Any = None,
     positive: Any = None,
     classes: Iterable[Any] | None = None,
-    levels: Sequence[Any] | None = None,
+    levels: Sequence[Any] | Mapping[str, Sequence[Any]] | None = None,
     direction: Direction | Mapping[str, Direction] | None = None,
+    digits: int | None = None,
     model: Any = None,
     id: Any = None,
     group_by: str | Expr | Sequence[Any] | None = None,
+    slice_by: str | Expr | Sequence[Any] | None = None,
+    time: Any = None,
+    every: Literal["hour", "day", "week", "month", "quarter", "year"] | None = None,
+    rolling: int | None = None,
     where: str | Expr | None = None,
     count: Any = None,
     weight: Any = None,
+    cluster: Any = None,
     positives: Any = None,
     negatives: Any = None,
     weighted: bool | None = None,
@@ -35,7 +42,7 @@ def evaluate_table(
     fp: Any = None,
     tn: Any = None,
     fn: Any = None,
-    plan: Literal["auto", "group", "sort", "ranges"] | None = None,
+    plan: Literal["auto", "group", "ranges", "sort", "gaps"] | None = None,
     predicted: Any = None,
     threshold: Threshold | Unset = UNSET,
     cost_fn: Cost = None,
@@ -66,7 +73,8 @@ def evaluate_table(
     """
     given = dict(locals())
     # None is a threshold: the one that flags nobody.
-    arguments = {name: given[name] for name in ARGUMENTS if given.get(name) is not None or name == "threshold"}
+    names = [*input_arguments(), *DEFAULTS]
+    arguments = {name: given[name] for name in names if given[name] is not None or name == "threshold"}
     if threshold is UNSET:
         del arguments["threshold"]
     if classes is not None:

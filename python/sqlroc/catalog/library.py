@@ -1,6 +1,7 @@
 """Loads the Jinja macros and calls them as dbt would."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,7 +12,6 @@ from jinja2.runtime import Macro
 
 from sqlroc.errors import ArgumentError, suggestion
 
-_INTERNAL_FOLDERS = {"core", "engines", "dbt"}
 _WRONG_CHOICE = re.compile(r"must be one of (.*), not '(.*)'\.$")
 
 
@@ -23,28 +23,40 @@ def data_folder(name: str) -> Path:
 
 @cache
 def macro_files() -> dict[str, Path]:
-    """The file that defines each macro."""
+    """The file that defines each macro, from the folder of macros."""
+    folder = data_folder("macros")
     return {
-        name: path
-        for path in sorted(data_folder("macros").rglob("*.sql"))
+        name: path.relative_to(folder)
+        for path in sorted(folder.rglob("*.sql"))
         for name in re.findall(r"^{% macro (\w+)\(", path.read_text("utf-8"), re.MULTILINE)
     }
 
 
-def public_macros() -> list[str]:
-    """The macros that give a whole query."""
-    return [name for name, path in macro_files().items() if path.parent.name not in _INTERNAL_FOLDERS]
+class Macros:
+    """The `sqlroc` namespace for one dialect. A file is compiled when first used, to start fast."""
+
+    def __init__(self, dialect: str) -> None:
+        self._globals = {
+            "sqlroc": self,
+            "target": SimpleNamespace(type=dialect),
+            "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
+            "return": _return,
+        }
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in macro_files():
+            raise AttributeError(name)
+        module = _environment().get_template(macro_files()[name].as_posix()).make_module(self._globals)
+        vars(self).update({key: _callable(value) for key, value in vars(module).items() if isinstance(value, Macro)})
+        return vars(self)[name]
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name)
 
 
-def description(macro: str) -> str:
-    """A public macro's opening comment. Its first line stands alone."""
-    comment = macro_files()[macro].read_text("utf-8").split("#}")[0].removeprefix("{#")
-    return "\n".join(line.strip() for line in comment.strip().splitlines())
-
-
-def own_arguments(macro: str) -> list[str]:
-    """A macro's arguments besides the shared input ones."""
-    return [name for name in macros_for("duckdb")[macro].arguments if name != "source"]
+@cache
+def macros_for(dialect: str = "duckdb") -> Macros:
+    return Macros(dialect)
 
 
 @cache
@@ -58,8 +70,24 @@ def _environment() -> jinja2.Environment:
     )
 
 
-def _template(path: Path) -> jinja2.Template:
-    return _environment().get_template(path.relative_to(data_folder("macros")).as_posix())
+class _Returned(Exception):
+    """How dbt's `return` leaves a macro with a value."""
+
+
+def _return(value: Any) -> NoReturn:
+    raise _Returned(value)
+
+
+def _callable(macro: Macro) -> Callable[..., Any]:
+    def call(*positional: Any, **named: Any) -> Any:
+        try:
+            return macro(*positional, **named)
+        except _Returned as returned:
+            return returned.args[0]
+
+    # What takes no arguments is a constant, which no macro changes.
+    is_constant = not (macro.arguments or macro.catch_varargs) or macro.name == "dialect"
+    return cache(call) if is_constant else call
 
 
 def _refuse(message: str) -> NoReturn:
@@ -68,29 +96,3 @@ def _refuse(message: str) -> NoReturn:
         hint = suggestion(choice[2], choice[1].split(", "))
         message += f" {hint}" if hint.endswith("?") else ""
     raise ArgumentError(message)
-
-
-class Macros:
-    """The `sqlroc` namespace for one dialect. A file is compiled when first used, to start fast."""
-
-    def __init__(self, dialect: str) -> None:
-        self._globals = {
-            "sqlroc": self,
-            "target": SimpleNamespace(type=dialect),
-            "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
-        }
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in macro_files():
-            raise AttributeError(name)
-        module = _template(macro_files()[name]).make_module(self._globals)
-        vars(self).update({key: value for key, value in vars(module).items() if isinstance(value, Macro)})
-        return vars(self)[name]
-
-    def __getitem__(self, name: str) -> Any:
-        return getattr(self, name)
-
-
-@cache
-def macros_for(dialect: str) -> Macros:
-    return Macros(dialect)

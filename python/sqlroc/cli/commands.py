@@ -1,6 +1,5 @@
 """One command per macro, and the report."""
 
-import inspect
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
@@ -14,9 +13,9 @@ from click.core import ParameterSource
 from sqlroc.api.evaluate import evaluate_table
 from sqlroc.api.evaluation import Evaluation
 from sqlroc.api.result import Result
-from sqlroc.catalog.arguments import INPUT_ARGUMENTS
-from sqlroc.catalog.library import description, own_arguments
-from sqlroc.cli.options import argument_options, read_arguments
+from sqlroc.catalog.declarations import Argument, argument, declaration, input_arguments
+from sqlroc.catalog.examples import example_of
+from sqlroc.cli.options import argument_options, as_options, flag_of, read_arguments
 from sqlroc.cli.output import FORMATS, format_for, printing, write_result
 from sqlroc.cli.progress import ProgressBar
 from sqlroc.engines.connect import engine_for
@@ -26,27 +25,11 @@ from sqlroc.present.saving import check_destination, replacing
 from sqlroc.query.fits import fit_from_file
 from sqlroc.query.needs import items_of
 from sqlroc.query.opening import DEFAULTS, open_runner
-from sqlroc.rendering.dialects import DIALECTS, dialect_named
+from sqlroc.rendering.dialects import dialect_named, dialects
 from sqlroc.rendering.render import render
 from sqlroc.rendering.translation import Translator, UnseenNames
 from sqlroc.sources.opening import FILE_OPTIONS
 from sqlroc.sources.paths import STANDARD_INPUT, files_named_in, is_file, is_remote, remote_as_sql
-
-_USUAL = "--score p --label y"
-_EXAMPLES = {
-    "best_threshold": f"{_USUAL} --min-recall 0.9",
-    "calibrate": "--score p --fit fit.csv --format csv",
-    "classification_report": "--predicted guess --label y",
-    "compare_groups": f"{_USUAL} --between region",
-    "compare_models": "--score p --score q --label y",
-    "confusion_matrix": f"{_USUAL} --threshold 0.5",
-    "cost_curve": f"{_USUAL} --cost-fn 10000 --cost-fp 500 --points 20",
-    "cross_validated_threshold": f"{_USUAL} --fold fold",
-    "leaderboard": "--score p --score q --label y --threshold 0.5",
-    "multiclass_auc": "--score cat=p_cat --score dog=p_dog --score fox=p_fox --label animal",
-    "partial_auc": f"{_USUAL} --min-specificity 0.9",
-    "roc_crossings": "--score p --score q --label y",
-}
 
 DB_OPTION = click.Option(
     ["--db"],
@@ -57,7 +40,7 @@ DB_OPTION = click.Option(
 )
 SQL_OPTIONS = [
     click.Option(["--sql"], is_flag=True, help="Print the SQL, and run nothing."),
-    click.Option(["--dialect"], metavar="NAME", help=f"For --sql: {', '.join(DIALECTS)}."),
+    click.Option(["--dialect"], metavar="NAME", help=f"For --sql: {', '.join(dialects())}."),
 ]
 _FILE_OPTIONS = [
     click.Option(["--sheet"], metavar="NAME", help="The sheet of a workbook, if several hold the columns."),
@@ -84,20 +67,21 @@ _RESULT_OPTIONS = [
 
 
 def macro_command(macro: str) -> click.Command:
-    name = macro.replace("_", "-")
+    name, about = macro.replace("_", "-"), declaration(macro)
+    source, inputs, own = example_of(about)
     return click.Command(
         name,
         callback=partial(_run_macro, macro),
         params=[
             click.Argument(["source"], required=False),
-            *argument_options([*own_arguments(macro), *INPUT_ARGUMENTS]),
+            *argument_options(_kinds(macro), about.refused),
             *_FILE_OPTIONS,
             DB_OPTION,
             *SQL_OPTIONS,
             *_RESULT_OPTIONS,
         ],
-        help=description(macro).replace("\n", "\n\n", 1),
-        epilog=f"\b\nExample:\n  sqlroc {name} scored.csv {_EXAMPLES.get(macro, _USUAL)}",
+        help=f"{about.summary}\n\n{about.notes}",
+        epilog=f"\b\nExample:\n  sqlroc {name} {source} {as_options(inputs | own, about.kinds)}",
     )
 
 
@@ -107,18 +91,27 @@ def report_command() -> click.Command:
         callback=_run_report,
         params=[
             click.Argument(["source"], required=False),
-            *argument_options([*INPUT_ARGUMENTS, *DEFAULTS]),
+            *argument_options(_report_kinds()),
             *_FILE_OPTIONS,
             DB_OPTION,
             click.Option(["--output"], metavar="FILE.html", help="Write a self-contained HTML report."),
         ],
         help="How well the score separates, and which threshold to use. This is the default command.",
-        epilog=f"\b\nExample:\n  sqlroc scored.csv {_USUAL} --cost-fn 10000 --cost-fp 500",
+        epilog="\b\nExample:\n  sqlroc scored.csv --score p --label y --cost-fn 10000 --cost-fp 500",
     )
 
 
+def _kinds(macro: str) -> dict[str, Argument]:
+    about = declaration(macro)
+    return {name: about.kinds[name] for name in [*about.arguments, *input_arguments()]}
+
+
+def _report_kinds() -> dict[str, Argument]:
+    return {name: argument(name) for name in [*input_arguments(), *DEFAULTS]}
+
+
 def _run_macro(macro: str, /, **options: Any) -> None:
-    arguments = read_arguments(macro, options, [*INPUT_ARGUMENTS, *own_arguments(macro)])
+    arguments = read_arguments(options, _kinds(macro), declaration(macro).scores_are_classes)
     source = _source(arguments, options)
     if options["kind"] and not options["plot"]:
         raise ArgumentError("--kind picks a chart, so it needs --plot.")
@@ -148,7 +141,7 @@ def _run_macro(macro: str, /, **options: Any) -> None:
 
 
 def _run_report(**options: Any) -> None:
-    arguments = read_arguments("report", options, [*INPUT_ARGUMENTS, *DEFAULTS])
+    arguments = read_arguments(options, _report_kinds())
     with ProgressBar() as bar:
         evaluation = _evaluate(_source(arguments, options), arguments, options)
         bar.follow(evaluation.runner.engine)
@@ -178,10 +171,11 @@ def _file_options(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _result(macro: str, arguments: dict[str, Any], evaluate: Callable[[dict[str, Any]], Evaluation]) -> Result:
-    own = {name: arguments.pop(name) for name in own_arguments(macro) if name in arguments}
-    for name, parameter in inspect.signature(getattr(Evaluation, macro)).parameters.items():
-        if name not in ("self", *own) and parameter.default is parameter.empty:
-            raise ArgumentError(f"{macro.replace('_', '-')} needs --{name}.")
+    about = declaration(macro)
+    for name in about.required:
+        if name not in arguments:
+            raise ArgumentError(f"{macro.replace('_', '-')} needs {flag_of(name)}.")
+    own = {name: arguments.pop(name) for name in [*about.arguments, *about.refused] if name in arguments}
     # A column among the macro's own arguments may be what tells the header, or the sheet.
     shared = {"predicted": own["predicted"]} if "predicted" in own else {}
     result: Result = getattr(evaluate(arguments | shared), macro)(**own)
@@ -221,7 +215,7 @@ def _sql_and_inputs(
         result = _result(macro, arguments, lambda inputs: Evaluation(*opened(inputs)))
         return result.sql, result.runner.input_files
     for name in _file_options(options):
-        raise ArgumentError(f"--{name.replace('_', '-')} is for reading a local file, and the source is none.")
+        raise ArgumentError(f"{flag_of(name)} is for reading a local file, and the source is none.")
     inputs = [Path(database)] if database else []
     if is_file(arguments.get("fit")):
         groups = Translator(dialect, UnseenNames(dialect), True).arguments({"group_by": arguments.get("group_by")})

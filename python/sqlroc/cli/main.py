@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from sqlroc.catalog.library import description, public_macros
+from sqlroc.catalog.declarations import declaration, public_macros
 from sqlroc.cli.check import check_command
 from sqlroc.cli.commands import macro_command, report_command
 from sqlroc.errors import SqlrocError, suggestion
@@ -46,7 +46,7 @@ class Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        rows = [(macro.replace("_", "-"), description(macro).splitlines()[0]) for macro in public_macros()]
+        rows = [(macro.replace("_", "-"), declaration(macro).summary) for macro in public_macros()]
         first, last = report_command(), check_command()
         with formatter.section("Commands"):
             formatter.write_dl([("report", first.help or ""), *rows, ("check", last.help or "")])

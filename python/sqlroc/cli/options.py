@@ -1,51 +1,44 @@
-"""Command-line options, made from the table of arguments."""
+"""Command-line options, made from the macros' declarations."""
 
 import re
+import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import click
 
-from sqlroc.catalog.arguments import ARGUMENTS, Kind
+from sqlroc.catalog.declarations import LISTS, NAMES, NUMBERS_OR_NAMES, Argument, Kind
 from sqlroc.errors import ArgumentError
 from sqlroc.markers import expr, token
 
-_METAVARS = {
-    Kind.COLUMN: "COLUMN",
-    Kind.NUMBER_COLUMN: "COLUMN",
-    Kind.SCORES: "COLUMN",
-    Kind.COLUMNS: "COLUMN",
-    Kind.NUMBERS: "N,N,...",
-    Kind.NUMBER_OR_COLUMN: "NUMBER|COLUMN",
-    Kind.PREDICATE: "SQL",
-    Kind.TIME: "COLUMN",
-    Kind.VALUES: "A,B,...",
-}
-_REPEATS = {
-    "score": " Repeat it; CLASS=COLUMN for multiclass-auc.",
-    "group_by": " Repeat it for several.",
-    "direction": " Or MODEL=VALUE, repeated.",
-    "threshold": " Or MODEL=VALUE, repeated; null flags nobody.",
-}
+_METAVARS = dict.fromkeys(NAMES, "COLUMN") | dict.fromkeys(NUMBERS_OR_NAMES, "NUMBER|COLUMN") | {Kind.PREDICATE: "SQL"}
+_METAVARS |= {Kind.NUMBERS: "N,N,...", Kind.THRESHOLDS: "N,N,...", Kind.VALUES: "A,B,...", Kind.WORDS: "A,B,..."}
+_COLUMN_LISTS = (Kind.SCORES, Kind.COLUMNS)
+_NUMBER = r"(?i)[-+]?([\d.,_]+(e[-+]?\d+)?|inf(inity)?|nan)|null"
 
 
-def argument_options(names: Iterable[str]) -> list[click.Parameter]:
+def flag_of(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def argument_options(arguments: Mapping[str, Argument], hidden: Iterable[str] = ()) -> list[click.Parameter]:
+    """What a macro cannot use is `hidden` and not absent, so that it can say why."""
     options: list[click.Parameter] = []
-    for name in names:
-        kind, text, _ = ARGUMENTS[name]
-        flag = [f"--{name.replace('_', '-')}"]
-        if kind is Kind.FLAG:
-            options.append(click.Option(flag, is_flag=True, default=None, help=text))
-        else:
-            metavar = _METAVARS.get(kind, kind.name)
-            options.append(
-                click.Option(
-                    flag,
-                    multiple=name in _REPEATS or kind is Kind.COLUMNS,
-                    metavar=metavar,
-                    help=text + _REPEATS.get(name, ""),
-                )
+    for name, about in arguments.items():
+        if about.kind is Kind.FLAG:
+            options.append(click.Option([flag_of(name)], is_flag=True, default=None, help=about.help))
+            continue
+        repeats = " Repeat it for several." if about.kind in _COLUMN_LISTS else " Or MODEL=VALUE, repeated."
+        is_repeated = about.kind in _COLUMN_LISTS or about.per_model
+        options.append(
+            click.Option(
+                [flag_of(name)],
+                multiple=is_repeated,
+                metavar=_METAVARS.get(about.kind, about.kind.name),
+                help=about.help + repeats * is_repeated + " null flags nobody." * (about.kind is Kind.THRESHOLD),
+                hidden=name in hidden,
             )
+        )
     return [
         *options,
         click.Option(
@@ -63,19 +56,32 @@ def argument_options(names: Iterable[str]) -> list[click.Parameter]:
     ]
 
 
-def read_arguments(macro: str, options: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+def as_options(arguments: Mapping[str, Any], kinds: Mapping[str, Argument]) -> str:
+    """Python's arguments as they are typed."""
+    words = []
+    for name, value in arguments.items():
+        items = [f"{key}={item}" for key, item in value.items()] if isinstance(value, Mapping) else value
+        if not isinstance(items, list) or kinds[name].kind not in _COLUMN_LISTS:
+            items = [",".join(map(str, items)) if isinstance(items, list) else str(items)]
+        words += [word for item in items for word in (flag_of(name), item)]
+    return shlex.join(words)
+
+
+def read_arguments(
+    options: Mapping[str, Any], kinds: Mapping[str, Argument], scores_are_classes: bool = False
+) -> dict[str, Any]:
     """The arguments that were given, as Python callers would pass them."""
-    allowed = list(names)
-    arguments = {name: _read(macro, name, options[name]) for name in allowed if options[name] not in (None, (), False)}
+    given = {name: options[name] for name in kinds if options[name] not in (None, (), False)}
+    arguments = {name: _read(name, kinds[name], value, "levels" in given) for name, value in given.items()}
+    if "score" in given and scores_are_classes:
+        arguments["score"] = _pairs("score", given["score"], split_last=False)
     for option, marker in (("expressions", expr), ("tokens", token)):
-        for given in options[option]:
-            name, _, text = given.partition("=")
+        for pair in options[option]:
+            name, _, text = pair.partition("=")
             name = name.strip().replace("-", "_")
-            if name not in [*allowed, "source"] or not text:
-                raise ArgumentError(
-                    f"{given!r} must be NAME=TEXT, where NAME is source or one of this command's options."
-                )
-            if name in ("score", "group_by") and name in arguments:
+            if name not in [*kinds, "source"] or not text:
+                raise ArgumentError(f"{pair!r} must be NAME=TEXT, where NAME is source or one of this command's options.")
+            if name in arguments and kinds[name].kind in _COLUMN_LISTS:
                 earlier = arguments[name]
                 arguments[name] = [*(earlier if isinstance(earlier, list) else [earlier]), marker(text)]
             else:
@@ -83,28 +89,20 @@ def read_arguments(macro: str, options: Mapping[str, Any], names: Iterable[str])
     return arguments
 
 
-def _read(macro: str, name: str, given: Any) -> Any:
-    kind = ARGUMENTS[name].kind
-    if name == "score" and macro == "multiclass_auc":
-        return _pairs(name, given, split_last=False)
-    if kind in (Kind.SCORES, Kind.COLUMNS):
+def _read(name: str, about: Argument, given: Any, has_levels: bool) -> Any:
+    def value(text: Any) -> Any:
+        return [item(part) for part in text.split(",")] if about.kind in LISTS else item(text)
+
+    def item(text: Any) -> Any:
+        if about.kind in NUMBERS_OR_NAMES or (about.kind is Kind.THRESHOLDS and has_levels):
+            return _number(name, text) if re.fullmatch(_NUMBER, text) else text
+        return _number(name, text) if about.kind in (Kind.NUMBER, Kind.NUMBERS, Kind.THRESHOLDS) else text
+
+    if about.kind in _COLUMN_LISTS:
         return given[0] if len(given) == 1 else list(given)
-    if kind is Kind.VALUES:
-        return given.split(",")
-    if name in _REPEATS:
-        if len(given) > 1 or "=" in given[0]:
-            return {model: _one(name, value) for model, value in _pairs(name, given, split_last=True).items()}
-        given = given[0]
-    return [_number(name, item) for item in given.split(",")] if kind is Kind.NUMBERS else _one(name, given)
-
-
-def _one(name: str, text: Any) -> Any:
-    kind = ARGUMENTS[name].kind
-    if kind is Kind.NUMBER or (
-        kind is Kind.NUMBER_OR_COLUMN and re.fullmatch(r"(?i)[-+]?([\d.,_]+(e[-+]?\d+)?|inf(inity)?|nan)|null", text)
-    ):
-        return _number(name, text)
-    return text
+    if about.per_model and (len(given) > 1 or re.match(r"[^<>,]+=", given[0])):
+        return {model: value(text) for model, text in _pairs(name, given, about.kind is not Kind.VALUES).items()}
+    return value(given[0] if about.per_model else given)
 
 
 def _number(name: str, text: str) -> int | float | None:
@@ -115,12 +113,12 @@ def _number(name: str, text: str) -> int | float | None:
     except ValueError:
         number = float("nan")
     if number != number:
-        raise ArgumentError(f"--{name.replace('_', '-')} must be a number, written with a decimal point, not {text!r}.")
+        raise ArgumentError(f"{flag_of(name)} must be a number, written with a decimal point, not {text!r}.")
     return number
 
 
 def _pairs(name: str, given: Iterable[str], split_last: bool) -> dict[str, str]:
     parts = [item.rpartition("=") if split_last else item.partition("=") for item in given]
     if not all(equals for _, equals, _ in parts):
-        raise ArgumentError(f"each --{name} must be NAME=VALUE here.")
+        raise ArgumentError(f"each {flag_of(name)} must be NAME=VALUE here.")
     return {key: value for key, _, value in parts}

@@ -15,9 +15,9 @@ from typing import Any
 import duckdb
 
 from sqlroc.api.result import Result
+from sqlroc.catalog.declarations import declaration
 from sqlroc.errors import ArgumentError
 from sqlroc.present.formatting import printable
-from sqlroc.query.result import COUNTS
 from sqlroc.rendering.dialects import quote_name
 from sqlroc.sources.spreadsheet_formulas import escaped, escaped_in_sql
 
@@ -57,7 +57,7 @@ def printing(style: str) -> Iterator[Path]:
 def write_result(result: Result, style: str, path: Path, every_row: bool) -> None:
     """`every_row` is for a table, which is otherwise cut to what a person will read."""
     if style == "csv":
-        result.streamed(partial(_write_csv, result.group_names, path))
+        result.streamed(partial(_write_csv, result, path))
         return
     columns, rows = result.table
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -73,11 +73,11 @@ def write_result(result: Result, style: str, path: Path, every_row: bool) -> Non
             file.write("]\n")
 
 
-def _write_csv(groups: list[str], path: Path, relation: duckdb.DuckDBPyRelation) -> None:
+def _write_csv(result: Result, path: Path, relation: duckdb.DuckDBPyRelation) -> None:
     cells = []
     for place, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
         cell = f"#{place}"
-        if kind.id == "double" and COUNTS.fullmatch(name) and name not in groups:
+        if kind.id == "double" and declaration(result.macro).kind_of(name) in ("count", "cases"):
             whole = f"{cell} = trunc({cell}) and abs({cell}) < 1e15"
             cell = f"case when {whole} then {cell}::bigint::varchar else {cell}::varchar end"
         elif not kind.id.endswith(_PLAIN_TYPES):

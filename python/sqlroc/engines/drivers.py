@@ -1,6 +1,5 @@
 """Running one query through each vendor's client, and cancelling it on Ctrl-C."""
 
-import re
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -8,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from sqlroc.engines.interrupts import stopping
+from sqlroc.rendering.dialects import dialects_by
 
 # Each column's name and type, and the rows.
 Answer = tuple[Sequence[Sequence[Any]], list[tuple[Any, ...]]]
@@ -85,31 +85,23 @@ def _set(connection: Any, attribute: str, value: Any) -> Iterator[None]:
         setattr(connection, attribute, earlier)
 
 
-# By the module that defines the connection's class. psycopg, PyAthena and Snowflake cancel by themselves.
-_DRIVERS: dict[str, tuple[str, Run]] = {
-    "MySQLdb": ("mysql", _by_cursor),
-    "chdb": ("clickhouse", _by_cursor),
-    "clickhouse_connect": ("clickhouse", _clickhouse),
-    "clickhouse_driver": ("clickhouse", _by_cursor),
-    "databricks.sql": ("databricks", _by_cursor),
-    "google.cloud.bigquery": ("bigquery", _bigquery),
-    "mariadb": ("mysql", _by_cursor),
-    "mysql": ("mysql", _by_cursor),
-    "psycopg": ("postgres", _psycopg),
-    "psycopg2": ("postgres", _psycopg2),
-    "pyathena": ("athena", _by_cursor),
-    "pymysql": ("mysql", _by_cursor),
-    "pyspark": ("spark", _spark),
-    "redshift_connector": ("redshift", _by_cursor),
-    "snowflake.connector": ("snowflake", _by_cursor),
-    "snowflake.snowpark": ("snowflake", lambda session, sql: _by_cursor(session.connection, sql)),
-    "sqlite3": ("sqlite", _sqlite),
-    "trino": ("trino", partial(_by_cursor, legacy_primitive_types=False)),
+# Drivers that need more than a cursor. psycopg, PyAthena and Snowflake cancel by themselves.
+_OWN_WAYS: dict[str, Run] = {
+    "clickhouse_connect": _clickhouse,
+    "google.cloud.bigquery": _bigquery,
+    "psycopg": _psycopg,
+    "psycopg2": _psycopg2,
+    "pyspark": _spark,
+    "snowflake.snowpark": lambda session, sql: _by_cursor(session.connection, sql),
+    "sqlite3": _sqlite,
+    "trino": partial(_by_cursor, legacy_primitive_types=False),
 }
 
 
 def driver_of(connection: Any) -> tuple[str | None, Run]:
-    """Its dialect, unless it is a DB-API driver that sqlroc does not know."""
-    modules = [kind.__module__ for kind in type(connection).__mro__]
-    known = (driver for name, driver in _DRIVERS.items() for module in modules if re.match(rf"{name}(\.|$)", module))
-    return next(known, (None, _by_cursor))
+    """Its dialect, by the module that defines its class; None for a DB-API driver that no dialect lists."""
+    modules = [f"{kind.__module__}." for kind in type(connection).__mro__]
+    for driver, dialect in dialects_by("drivers").items():
+        if any(module.startswith(f"{driver}.") for module in modules):
+            return dialect, _OWN_WAYS.get(driver, _by_cursor)
+    return None, _by_cursor

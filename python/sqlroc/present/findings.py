@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sqlroc.catalog.arguments import COSTS
+from sqlroc.catalog.declarations import COSTS
 from sqlroc.markers import Expr
 from sqlroc.present.curves import Row, identity, is_lower, name_of, score_name, split, title
 from sqlroc.present.formatting import amount, exact, percent, printable, rate, shortest_threshold

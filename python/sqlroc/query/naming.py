@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlroc.catalog.arguments import ARGUMENTS, Kind
+from sqlroc.catalog.declarations import NUMBERS_OR_NAMES, Kind, argument
 from sqlroc.markers import Expr
 from sqlroc.query.needs import USES
 from sqlroc.rendering.dialects import quote_name
@@ -40,8 +40,8 @@ def is_private(sql: str) -> bool:
     return any(re.search(_PLACE_OR_SECRET, text) or suffix_of(text) for text in texts)
 
 
-def _named(argument: str, value: Any, source: Source | None) -> Any:
-    kind = ARGUMENTS[argument].kind
+def _named(role: str, value: Any, source: Source | None) -> Any:
+    kind = argument(role).kind
     if kind not in USES or kind is Kind.PREDICATE or isinstance(value, str):
         return value
     frame = source if isinstance(source, FrameSource) else None
@@ -49,9 +49,9 @@ def _named(argument: str, value: Any, source: Source | None) -> Any:
 
     def name_of(item: Any, name: str) -> Any:
         if isinstance(item, Expr) and source:
-            return _titled(item, argument, name, source.engine.dialect)
+            return _titled(item, role, name, source.engine.dialect)
         is_label = isinstance(item, int | float | tuple) and (item in labels if frame else type(item) is int)
-        if is_label and kind is not Kind.NUMBER_OR_COLUMN:
+        if is_label and kind not in NUMBERS_OR_NAMES:
             return str(item)
         return frame.add(item, name) if frame and is_array(item) else item
 
@@ -60,7 +60,7 @@ def _named(argument: str, value: Any, source: Source | None) -> Any:
         own = getattr(item, "name", None)
         if kind is Kind.COLUMNS and own and isinstance(own, str):
             return own
-        return argument.removesuffix("_by") + number
+        return role.removesuffix("_by") + number
 
     if isinstance(value, Mapping):
         by_key = {key: name_of(item, str(key)) for key, item in value.items()}
@@ -72,11 +72,11 @@ def _named(argument: str, value: Any, source: Source | None) -> Any:
     return name_of(value, default_name(value))
 
 
-def _titled(given: Expr, argument: str, name: str, dialect: str) -> Titled:
+def _titled(given: Expr, role: str, name: str, dialect: str) -> Titled:
     """An expression is called by its own text, unless that is private."""
     from sqlroc.rendering.user_sql import checked_expression
 
-    sql, alias = checked_expression(given.sql, dialect, argument)
+    sql, alias = checked_expression(given.sql, dialect, role)
     if is_private(sql):
         return Titled(f"{sql} as {quote_name(alias or name, dialect)}", alias or name)
     return Titled(given.sql, f"{sql} as {alias}" if alias else sql)

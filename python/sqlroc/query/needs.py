@@ -4,22 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlroc.catalog.arguments import ARGUMENTS, Kind
-from sqlroc.rendering.translation import Column, Scalar, Translator, UnseenNames
+from sqlroc.catalog.declarations import Kind, argument
+from sqlroc.rendering.translation import Column, Level, Scalar, Translator, UnseenNames
 from sqlroc.sources.base import Source
 from sqlroc.sources.needs import Needs, Use
 
-# The macros that give back the source's rows, and those that compute with a score and not only rank by it.
-GIVE_EVERY_COLUMN = ("calibrate",)
-NEED_VALUES = ("calibrate", "calibration_curve", "calibration_summary", "decision_curve", "fit_isotonic", "fit_platt")
-
-_HOLD_CLASSES = ("label", "predicted")
 _WEIGHTED_COUNTS = ("positives_cases", "negatives_cases", "positives_squares", "negatives_squares")
 USES = {
     Kind.COLUMN: Use.KEY,
     Kind.COLUMNS: Use.KEY,
-    Kind.NUMBER_COLUMN: Use.AMOUNT,
-    Kind.NUMBER_OR_COLUMN: Use.AMOUNT,
+    Kind.LABEL: Use.LABEL,
+    Kind.AMOUNT: Use.AMOUNT,
+    Kind.COST: Use.AMOUNT,
+    Kind.THRESHOLD: Use.AMOUNT,
     Kind.PREDICATE: Use.SQL,
     Kind.SCORES: Use.SCORE,
     Kind.TIME: Use.TIME,
@@ -31,11 +28,12 @@ def needs_of(arguments: Mapping[str, Any], source: Source, every_column: bool = 
     pieces: list[tuple[str, Use]] = []
     values: list[str] = []
     for name, value in arguments.items():
-        kind = ARGUMENTS[name].kind
+        kind = argument(name).kind
         if kind in (Kind.VALUE, Kind.VALUES) or (kind is Kind.SCORES and isinstance(value, Mapping)):
             values += map(str, value if isinstance(value, Mapping) else items_of(value))
         if kind in USES:
-            pieces += [(item, _use(name, arguments)) for item in items_of(value) if isinstance(item, str)]
+            texts = [item for item in items_of(value) if isinstance(item, str) and not isinstance(item, Level)]
+            pieces += [(sql, _use(name, arguments)) for sql in texts]
     if arguments.get("weighted"):
         pieces += [(source.column(name, "weighted", True), Use.AMOUNT) for name in _WEIGHTED_COUNTS]
     known = [(sql, use) for sql, use in pieces if not _is_placeholder(sql, use)]
@@ -73,7 +71,7 @@ def names_asked_for(arguments: Mapping[str, Any]) -> list[str]:
 
 
 def _use(name: str, arguments: Mapping[str, Any]) -> Use:
-    use = Use.LABEL if name in _HOLD_CLASSES else USES[ARGUMENTS[name].kind]
+    use = USES[argument(name).kind]
     return Use.GRADE if use is Use.SCORE and arguments.get("levels") is not None else use
 
 
@@ -86,9 +84,9 @@ def _is_placeholder(sql: str, use: Use) -> bool:
 class _Listener(UnseenNames):
     names: list[str] = field(default_factory=list)
 
-    def column(self, name: str, argument: str, numeric: bool) -> Column:
+    def column(self, name: str, role: str, numeric: bool) -> Column:
         self.names.append(name)
-        return super().column(name, argument, numeric)
+        return super().column(name, role, numeric)
 
     def notice(self, expression: str) -> None:
         from sqlroc.rendering.user_sql import columns_in

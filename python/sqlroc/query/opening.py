@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sqlroc.catalog.arguments import COSTS
+from sqlroc.catalog.declarations import COSTS
 from sqlroc.errors import ArgumentError
 from sqlroc.markers import Token
 from sqlroc.query.naming import named
@@ -30,7 +30,7 @@ def open_runner(
     options = {name: value for name, value in file_options.items() if value is not None}
     opened = open_source(source, connection, dialect, options, lambda: names_asked_for(named(arguments, None)))
     runner = Runner(opened, {name: value for name, value in arguments.items() if name not in DEFAULTS}, standalone)
-    defaults = runner.accepted("", {name: arguments[name] for name in DEFAULTS if name in arguments})
+    defaults = runner.accepted({name: arguments[name] for name in DEFAULTS if name in arguments})
     if not opened.names:
         raise ArgumentError("there are no columns. Give a source, or arrays for score and label.")
     return runner, defaults

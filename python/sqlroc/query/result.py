@@ -1,6 +1,5 @@
 """The table that a macro gives. It is read once, in the form that is first asked for."""
 
-import re
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -11,12 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import duckdb
 
+from sqlroc.catalog.declarations import declaration
 from sqlroc.engines.base import Rows
 from sqlroc.engines.duck import DuckDB
 from sqlroc.errors import ArgumentError, SqlrocError, suggestion
 from sqlroc.query.duckdb_rows import BATCH_ROWS, Frame, as_frame, has_plain_types, relation_of
-from sqlroc.query.needs import GIVE_EVERY_COLUMN
 from sqlroc.query.runner import Runner
+from sqlroc.rendering.dialects import trait
 
 if TYPE_CHECKING:
     import pandas
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-COUNTS = re.compile(r"[tf][pn]|n_.*|positives|negatives|cases|support")
-_TRUTHS = {"feasible", "pooled", "converged"}
 
 
 class NoSuchColumn(ArgumentError, KeyError):
@@ -38,7 +36,7 @@ class Result:
 
     def __init__(self, runner: Runner, macro: str, arguments: Mapping[str, Any]) -> None:
         self.macro = macro
-        self.arguments = runner.accepted(macro, arguments)
+        self.arguments = runner.accepted(arguments, declaration(macro).gives_rows)
         self.group_names = runner.group_names
         self._runner: Runner | None = runner
         self._sql = ""
@@ -149,25 +147,26 @@ class Result:
 
     def _alike_on_every_engine(self, rows: Rows) -> Rows:
         """Drivers give sums as decimals or floats, truths as 0 or 1, and Snowflake our names in capitals."""
-        users = [*self.group_names, *(self.runner.source.names if self.macro in GIVE_EVERY_COLUMN else ())]
+        about = declaration(self.macro)
+        users = [*self.group_names, *(self.runner.source.names if about.gives_rows else ())]
         names = rows.columns
-        if self.runner.engine.dialect == "snowflake":
+        if trait(self.runner.engine.dialect, "names_fold_up"):
             own = {name.upper(): name for name in users} | {name: name for name in users}
             names = [own.get(name, name.lower()) for name in names]
         columns = [
-            values if name in users else _tidied(name, values)
+            values if name in users else _tidied(about.kind_of(name), values)
             for name, values in zip(names, zip(*rows.values, strict=True), strict=False)
         ]
         return Rows(names, list(zip(*columns, strict=True)), rows.types)
 
 
-def _tidied(name: str, values: Sequence[Any]) -> Sequence[Any]:
-    kinds = set(map(type, values))
-    if name in _TRUTHS:
+def _tidied(kind: str, values: Sequence[Any]) -> Sequence[Any]:
+    types = set(map(type, values))
+    if kind == "flag":
         return [None if value is None else bool(value) for value in values]
-    if kinds & {float, Decimal} and COUNTS.fullmatch(name) and all(value is None or value % 1 == 0 for value in values):
+    if types & {float, Decimal} and kind in ("count", "cases") and all(v is None or v % 1 == 0 for v in values):
         return [None if value is None else int(value) for value in values]
-    if Decimal in kinds and not name.endswith(("threshold", "score", "fold", "group_a", "group_b")):
+    if Decimal in types and kind not in ("score", "key"):
         return [None if value is None else float(value) for value in values]
     return values
 

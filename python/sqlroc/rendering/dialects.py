@@ -1,36 +1,32 @@
-"""Dialect names and quoting."""
+"""Dialect names and quoting, as the macros in macros/dialects give them."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
+from sqlroc.catalog.library import macro_files, macros_for
 from sqlroc.errors import ArgumentError, suggestion
 
-DIALECTS = (
-    "athena",
-    "bigquery",
-    "clickhouse",
-    "databricks",
-    "duckdb",
-    "mysql",
-    "postgres",
-    "redshift",
-    "snowflake",
-    "spark",
-    "sqlite",
-    "trino",
-)
-_OTHER_NAMES = {
-    "postgresql": "postgres",
-    "mariadb": "mysql",
-    "awsathena": "athena",
-    "clickhousedb": "clickhouse",
-}
+
+@cache
+def dialects() -> list[str]:
+    return [name.removeprefix("dialect_") for name in macro_files() if name.startswith("dialect_")]
+
+
+def trait(dialect: str, name: str) -> Any:
+    return macros_for(dialect).dialect()[name]
+
+
+@cache
+def dialects_by(key: str) -> dict[str, str]:
+    """The dialect of each of the `other_names`, or of the `drivers`."""
+    return {name: dialect for dialect in dialects() for name in macros_for()[f"dialect_{dialect}"]().get(key, [])}
 
 
 def dialect_named(name: str) -> str:
-    dialect = _OTHER_NAMES.get(name.lower(), name.lower())
-    if dialect not in DIALECTS:
-        raise ArgumentError(f"unknown dialect {name!r}. {suggestion(name, DIALECTS)}")
+    dialect = name.lower() if name.lower() in dialects() else dialects_by("other_names").get(name.lower())
+    if dialect is None:
+        raise ArgumentError(f"unknown dialect {name!r}. {suggestion(name, dialects())}")
     return dialect
 
 
@@ -39,23 +35,17 @@ def quote_name(name: str, dialect: str) -> str:
     """Exactly this column or table, whatever its characters."""
     if not name or "\0" in name:
         raise ArgumentError(f"{name!r} cannot be the name of a column or table.")
-    if dialect in ("spark", "databricks") and "${" in name:
-        raise ArgumentError(f"Spark would read part of the name {name!r} as a variable. Rename the column.")
-    if dialect in ("clickhouse", "bigquery"):
-        # These read backslash escapes inside a quoted name.
-        return "`" + name.replace("\\", "\\\\").replace("`", "\\`") + "`"
-    # SQLite reads a double-quoted name that is no column as a string, and a backticked one never.
-    quote = "`" if dialect in ("databricks", "mysql", "spark", "sqlite") else '"'
-    return quote + name.replace(quote, quote * 2) + quote
+    return str(macros_for(dialect).quoted_name(name))
 
 
+@lru_cache(maxsize=1024)
 def duckdb_text(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
+    return str(macros_for("duckdb").text_constant(text))
 
 
 def quote_unseen_name(name: str, dialect: str) -> str:
-    """A name that cannot be looked up. Snowflake stores a plain `score` as `SCORE`."""
-    folds_up = dialect == "snowflake" and re.fullmatch(r"[a-z_][a-z0-9_$]*", name)
+    """A name as the engine would store it unquoted. Snowflake stores a plain `score` as `SCORE`."""
+    folds_up = trait(dialect, "names_fold_up") and re.fullmatch(r"[a-z_][a-z0-9_$]*", name)
     return quote_name(name.upper() if folds_up else name, dialect)
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from sqlroc.catalog.library import macros_for
-from sqlroc.rendering.dialects import quote_name
+from sqlroc.rendering.dialects import quote_unseen_name, trait
 from sqlroc.rendering.translation import Table
 
 
@@ -15,13 +15,16 @@ def inline_table(types: Mapping[str, str], rows: Sequence[Sequence[Any]], dialec
     macros = macros_for(dialect)
     places = [f"column{number}" for number in range(1, len(types) + 1)]
     typed = [
-        f"{macros[f'as_{kind}'](place) if kind else place} as {quote_name(name, dialect)}"
+        f"{macros.spell(kind, place) if kind else place} as {quote_unseen_name(name, dialect)}"
         for place, (name, kind) in zip(places, types.items(), strict=True)
     ]
-    values = [[literal(value, dialect) for value in row] for row in rows or [[0] * len(types)]]
-    empty = "" if rows else " where 1 = 0"
-    constants = macros.constant_rows(values, places)
-    return Table(f"(select {', '.join(typed)} from ({constants}) as sqlroc_values{empty}) as sqlroc_inline")
+    nulls = [trait(dialect, "null_text" if kind == "text" else "null_number") if kind else "null" for kind in types.values()]
+    values = [
+        [null if value is None else literal(value, dialect) for value, null in zip(row, nulls, strict=True)]
+        for row in rows or [[0] * len(types)]
+    ]
+    constants = macros.constant_rows("sqlroc_values", places, values)
+    return Table(f"(select {', '.join(typed)} from {constants}{'' if rows else ' where 1 = 0'}) as sqlroc_inline")
 
 
 def literal(value: Any, dialect: str) -> str:
@@ -29,6 +32,7 @@ def literal(value: Any, dialect: str) -> str:
     if value is None or isinstance(value, bool):
         return "null" if value is None else str(value).lower()
     if isinstance(value, int | float | Decimal):
-        return str(macros.exact_number(value) if value == value else macros.not_a_number())
-    kinds = {datetime.datetime: "timestamp ", datetime.date: "date "}
-    return f"{kinds.get(type(value), '') if dialect != 'sqlite' else ''}{macros.text_literal(value)}"
+        return str(macros.exact_number(value) if value == value else trait(dialect, "not_a_number"))
+    if isinstance(value, datetime.date):
+        return str(macros.spell("timestamp_constant" if isinstance(value, datetime.datetime) else "date_constant", value))
+    return str(macros.text_constant(value))

@@ -1,18 +1,16 @@
 """SQL text from a macro."""
 
 import pickle
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from sqlroc.catalog.arguments import INPUT_ARGUMENTS
-from sqlroc.catalog.library import macro_files, macros_for, own_arguments, public_macros
+from sqlroc.catalog.declarations import declaration, input_arguments, public_macros, rate_macros
+from sqlroc.catalog.library import macros_for
 from sqlroc.errors import ArgumentError, suggestion
 from sqlroc.markers import Expr, Token
 from sqlroc.rendering.dialects import dialect_named
 from sqlroc.rendering.translation import Translator, UnseenNames
-
-_COUNTS = ("tp", "fp", "tn", "fn")
 
 
 def render(macro: str, source: str | Expr | Token | None = None, *, dialect: str = "duckdb", **arguments: Any) -> str:
@@ -22,19 +20,13 @@ def render(macro: str, source: str | Expr | Token | None = None, *, dialect: str
     """
     dialect = dialect_named(dialect)
     translator = Translator(dialect, UnseenNames(dialect), allows_tokens=True)
-    if macro in rate_macros():
-        _require_known(macro, arguments, [*_COUNTS, *own_arguments(macro)])
-        return str(macros_for(dialect)[macro](**translator.arguments(arguments)))
-    if macro not in public_macros():
+    if macro in public_macros():
+        require_known(macro, arguments, [*input_arguments(), *declaration(macro).arguments])
+        return call_macro(macro, translator.table(source, "source"), translator.arguments(arguments), dialect)
+    if macro not in rate_macros():
         raise ArgumentError(f"unknown macro {macro!r}. {suggestion(macro, public_macros() + rate_macros())}")
-    _require_known(macro, arguments, [*INPUT_ARGUMENTS, *own_arguments(macro)])
-    return call_macro(macro, translator.table(source, "source"), translator.arguments(arguments), dialect)
-
-
-def rate_macros() -> list[str]:
-    """The expression macros: those that take the four counts."""
-    rates = [name for name, path in macro_files().items() if path.stem == "rates"]
-    return [name for name in rates if tuple(own_arguments(name)[:4]) == _COUNTS]
+    require_known(macro, arguments, ["tp", "fp", "tn", "fn", *(["beta"] if macro == "f_beta" else [])])
+    return str(macros_for(dialect)[macro](**translator.arguments(arguments)))
 
 
 def call_macro(macro: str, source: str, arguments: Mapping[str, Any], dialect: str) -> str:
@@ -42,13 +34,14 @@ def call_macro(macro: str, source: str, arguments: Mapping[str, Any], dialect: s
     return _rendered(pickle.dumps((macro, source, dict(arguments), dialect)))
 
 
+def require_known(macro: str, arguments: Iterable[str], known: list[str]) -> None:
+    for name in arguments:
+        if name not in known:
+            raise ArgumentError(f"{macro} takes no argument {name!r}. {suggestion(name, known)}")
+
+
 @lru_cache(maxsize=64)
 def _rendered(call: bytes) -> str:
     """Pickled, a call can be a key: its lists and the attributes of its strings all count."""
     macro, source, arguments, dialect = pickle.loads(call)
     return str(macros_for(dialect)[macro](source, **arguments)).strip()
-
-
-def _require_known(macro: str, arguments: Mapping[str, Any], known: list[str]) -> None:
-    for name in arguments.keys() - known:
-        raise ArgumentError(f"{macro} takes no argument {name!r}. {suggestion(name, known)}")

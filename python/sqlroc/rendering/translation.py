@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Protocol
 
-from sqlroc.catalog.arguments import ARGUMENTS, Kind
-from sqlroc.errors import ArgumentError, suggestion
+from sqlroc.catalog.declarations import LISTS, NAMES, NUMBERS_OR_NAMES, Kind, argument
+from sqlroc.errors import ArgumentError
 from sqlroc.markers import Expr, Token
-from sqlroc.rendering.dialects import quote_name, quote_table, quote_unseen_name
+from sqlroc.rendering.dialects import quote_table, quote_unseen_name
 
 
 class Column(str):
@@ -25,7 +25,7 @@ class Column(str):
     @classmethod
     def of(cls, sql: str, name: str, dialect: str) -> "Column":
         column = cls(sql)
-        column.name, column.alias = name, quote_name(name, dialect)
+        column.name, column.alias = name, quote_unseen_name(name, dialect)
         return column
 
 
@@ -35,6 +35,10 @@ class Scalar(str):
     is_scalar = True
 
 
+class Level(str):
+    """One of a score's levels, as plain text."""
+
+
 class Table(str):
     """SQL that is fit to follow FROM."""
 
@@ -42,7 +46,7 @@ class Table(str):
 class Names(Protocol):
     """What a source knows about its columns."""
 
-    def column(self, name: str, argument: str, numeric: bool) -> Column: ...
+    def column(self, name: str, role: str, numeric: bool) -> Column: ...
 
     def notice(self, expression: str) -> None:
         """Hears of each checked expression, whose columns must then be there."""
@@ -54,7 +58,7 @@ class UnseenNames:
 
     dialect: str
 
-    def column(self, name: str, argument: str, numeric: bool) -> Column:
+    def column(self, name: str, role: str, numeric: bool) -> Column:
         return Column.of(quote_unseen_name(name, self.dialect), name, self.dialect)
 
     def notice(self, expression: str) -> None:
@@ -67,53 +71,57 @@ class Translator:
     names: Names
     allows_tokens: bool = False
 
-    def arguments(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        return {name: self._argument(name, value) for name, value in given.items()}
+    def arguments(self, given: Mapping[str, Any], has_levels: bool = False) -> dict[str, Any]:
+        """Where the score `has_levels`, a threshold that is text is one of them."""
+        has_levels = has_levels or given.get("levels") is not None
+        return {name: self._argument(name, value, has_levels) for name, value in given.items()}
 
-    def table(self, value: Any, argument: str) -> str:
+    def table(self, value: Any, name: str) -> str:
         if isinstance(value, Table):
             return value
         if isinstance(value, Token):
-            return self._token(value, argument)
+            return self._token(value, name)
         if isinstance(value, Expr):
             from sqlroc.rendering.user_sql import checked_query
 
-            return f"({checked_query(value.sql, self.dialect, argument)}) as sqlroc_query"
+            return f"({checked_query(value.sql, self.dialect, name)}) as sqlroc_query"
         if isinstance(value, str):
             return quote_table(value, self.dialect)
-        raise ArgumentError(f"{argument} must be a table's name or sqlroc.expr('select ...').")
+        raise ArgumentError(f"{name} must be a table's name or sqlroc.expr('select ...').")
 
-    def _argument(self, name: str, value: Any) -> Any:
-        if name not in ARGUMENTS:
-            raise ArgumentError(f"unknown argument {name!r}. {suggestion(name, ARGUMENTS)}")
-        kind = ARGUMENTS[name].kind
-        if value is None:
-            return None
-        if isinstance(value, Mapping) and (ARGUMENTS[name].per_model or kind is Kind.SCORES):
-            return {str(key): self._item(name, kind, item) for key, item in value.items()}
-        if kind in (Kind.SCORES, Kind.COLUMNS, Kind.NUMBERS, Kind.VALUES) and _is_list(value):
-            return [self._item(name, kind, item) for item in value]
-        return self._item(name, kind, value)
+    def _argument(self, name: str, value: Any, has_levels: bool) -> Any:
+        kind = argument(name).kind
+        if isinstance(value, Mapping) and (argument(name).per_model or kind is Kind.SCORES):
+            return {str(key): self._items(name, item, has_levels, kind is Kind.VALUES) for key, item in value.items()}
+        return None if value is None else self._items(name, value, has_levels, kind in LISTS)
 
-    def _item(self, name: str, kind: Kind, value: Any) -> Any:
+    def _items(self, name: str, value: Any, has_levels: bool, may_be_list: bool) -> Any:
+        if may_be_list and _is_list(value):
+            return [self._item(name, item, has_levels) for item in value]
+        return self._item(name, value, has_levels)
+
+    def _item(self, name: str, value: Any, has_levels: bool) -> Any:
+        kind = argument(name).kind
         if kind is Kind.TABLE:
             return self.table(value, name)
-        if kind in (Kind.COLUMN, Kind.COLUMNS, Kind.NUMBER_COLUMN, Kind.SCORES, Kind.TIME):
-            return self._column(name, value, numeric=kind in (Kind.NUMBER_COLUMN, Kind.SCORES))
+        if kind in NAMES:
+            return self._column(name, value, numeric=kind in (Kind.AMOUNT, Kind.SCORES))
         if isinstance(value, Token):
             return self._token(value, name)
         if kind is Kind.PREDICATE and isinstance(value, str | Expr):
             return self._expression(name, value.sql if isinstance(value, Expr) else value)[0]
-        if kind is Kind.NUMBER_OR_COLUMN and (isinstance(value, str | Expr) or _is_list(value)):
+        if kind in (Kind.THRESHOLD, Kind.THRESHOLDS) and has_levels and isinstance(value, str):
+            return Level(value)
+        if kind in NUMBERS_OR_NAMES and (isinstance(value, str | Expr) or _is_list(value)):
             return self._column(name, value, numeric=True)
-        if kind in (Kind.NUMBER, Kind.NUMBERS, Kind.NUMBER_OR_COLUMN):
+        if kind in (Kind.NUMBER, Kind.NUMBERS, Kind.THRESHOLDS, *NUMBERS_OR_NAMES):
             return _number(name, value)
         value = value.item() if hasattr(value, "item") else value
-        if (kind is Kind.FLAG and isinstance(value, bool)) or (kind is Kind.WORD and isinstance(value, str)):
+        if isinstance(value, bool if kind is Kind.FLAG else str if kind in (Kind.WORD, Kind.WORDS) else ()):
             return value
         if kind in (Kind.VALUE, Kind.VALUES) and not _is_list(value) and not isinstance(value, Expr):
             return value if isinstance(value, int | float) else str(value)
-        raise ArgumentError(f"{name} cannot be {value!r}. {ARGUMENTS[name].help}")
+        raise ArgumentError(f"{name} cannot be {value!r}. {argument(name).help}")
 
     def _column(self, name: str, value: Any, numeric: bool) -> Column:
         if isinstance(value, str):

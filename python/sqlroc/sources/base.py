@@ -39,11 +39,11 @@ class Source:
         self.stored = list(self.names)
         self._places: dict[str, int] = {}
 
-    def column(self, name: str, argument: str, numeric: bool) -> Column:
-        place = self._place(name, argument)
+    def column(self, name: str, role: str, numeric: bool) -> Column:
+        place = self._place(name, role)
         sql = quote_name(self.stored[place], self.engine.dialect)
         self._places[sql] = place
-        return Column.of(sql, name if argument == "score" else self.names[place], self.engine.dialect)
+        return Column.of(sql, name if role == "score" else self.names[place], self.engine.dialect)
 
     def notice(self, expression: str) -> None:
         pass
@@ -64,13 +64,13 @@ class Source:
     def limits(self, column: Column) -> Limits | None:
         return None
 
-    def typed(self, column: Column, use: Use, argument: str) -> Column:
+    def typed(self, column: Column, use: Use, role: str) -> Column:
         """The column with its type and levels, if it is fit for its use. An expression stays as it is."""
         if column not in self._places:
             return column
         name, sql = self.stored[self._places[column]], str(column)
         kind, other, levels = self._type_of(name, use)
-        title = name if loosely(name) == argument else f"{argument} {name}"
+        title = name if loosely(name) == role else f"{role} {name}"
         levels = levels if use in (Use.SCORE, Use.KEY) else None
         if use in (Use.SCORE, Use.AMOUNT) and not levels:
             if kind == "boolean":
@@ -88,18 +88,18 @@ class Source:
     def _type_of(self, name: str, use: Use) -> ColumnType:
         return self._types.get(name, ColumnType())
 
-    def _place(self, name: str, argument: str) -> int:
+    def _place(self, name: str, role: str) -> int:
         """Letter case and outer spaces count only where they tell two columns apart."""
         alike = [name] * self.names.count(name) or [found for found in self.names if loosely(found) == loosely(name)]
         if alike and name not in alike and f"{name}_1" in self.names:
             # DuckDB reads the columns `p` and `P` of a Parquet file as `p` and `P_1`.
             alike = [f"{name}_1"]
         if not alike:
-            raise ArgumentError(f"{argument}: there is no column {name!r}. {suggestion(name, self.names)}{self.hint}")
+            raise ArgumentError(f"{role}: there is no column {name!r}. {suggestion(name, self.names)}{self.hint}")
         if len(set(alike)) > 1:
-            raise ArgumentError(f"{argument} {name!r} could be any of {alike}. Give its exact name.")
+            raise ArgumentError(f"{role} {name!r} could be any of {alike}. Give its exact name.")
         if len(alike) > 1:
-            raise ArgumentError(f"{argument}: there are {len(alike)} columns {alike[0]!r}. Rename the others.")
+            raise ArgumentError(f"{role}: there are {len(alike)} columns {alike[0]!r}. Rename the others.")
         return self.names.index(alike[0])
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from sqlroc.catalog.arguments import COSTS
+from sqlroc.catalog.declarations import COSTS
 from sqlroc.errors import DataError
 from sqlroc.present.charts.style import Spec, number
 from sqlroc.present.curves import (

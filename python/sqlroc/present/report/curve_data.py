@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from sqlroc.catalog.arguments import COSTS
+from sqlroc.catalog.declarations import COSTS
 from sqlroc.errors import SqlrocError
 from sqlroc.markers import Expr
 from sqlroc.present.charts.drawings import distribution_bins, reliability_bin

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import jinja2
 
-from sqlroc.catalog.arguments import COSTS
+from sqlroc.catalog.declarations import COSTS
 from sqlroc.errors import ArgumentError, SqlrocError
 from sqlroc.present import formatting
 from sqlroc.present.charts import drawings

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from sqlroc.catalog.arguments import ARGUMENTS, Kind
+from sqlroc.catalog.declarations import Kind, argument
 from sqlroc.query.naming import is_private
 from sqlroc.query.needs import mapped
 from sqlroc.query.runner import Runner

@@ -1,0 +1,4 @@
+{% macro dialect_databricks() %}{{ return({
+    'like': 'spark',
+    'drivers': ['databricks.sql'],
+}) }}{% endmacro %}

@@ -1,0 +1,23 @@
+{# A plain name is stored in capitals. date_trunc's week follows the session's WEEK_START; dayofweekiso does not. #}
+{% macro dialect_snowflake() %}{{ return({
+    'drivers': ['snowflake.connector', 'snowflake.snowpark'],
+    'names_fold_up': true,
+    'text_escapes': [['\\', '\\\\'], ["'", "''"]],
+    'double_constant': "'{0}'::double",
+    'infinity': "'inf'::double",
+    'not_a_number': "'NaN'::double",
+    'is_text': 'is_varchar(to_variant({0}))',
+    'is_time': "typeof(to_variant({0})) <> 'VARCHAR'",
+    'is_number': "cast({0} as double) <> 'NaN'::double",
+    'is_number_fails_on_text': true,
+    'widened_score': '{0}',
+    'log10': 'log(10, {0})',
+    'comma_list': "array_to_string(array_construct_compact({0}), ', ')",
+    'in_utc': 'to_timestamp_ntz(date_part(epoch_second, {0}))',
+    'period_start': {'week': 'dateadd(day, 1 - dayofweekiso({0}), {0})', '': "date_trunc('{1}', {0})"},
+    'later': 'dateadd({2}, {1}, {0})',
+    'has_range_frames': false,
+    'plans': ['group', 'ranges'],
+    'is_distributed': true,
+    'folds_labels': false,
+}) }}{% endmacro %}

@@ -1,0 +1,49 @@
+{% macro about_weak_slices() %}{{ return({
+    'name': 'weak_slices',
+    'summary': 'Each slice against all other rows, worst first.',
+    'notes': 'It needs slice_by. p_holm allows for every slice that was tried, so a slice is weak by more than noise only where it is small. '
+        ~ "An area takes a curve of the other rows for each slice: pass digits on large data.",
+    'arguments': sqlroc.merged({'metric': 'auc'}, sqlroc.metric_arguments(), {'min_cases': 30}),
+    'required': ['slice_by'],
+    'defines': sqlroc.merged(sqlroc.partial_arguments(), {
+        'metric': {'kind': 'word', 'help': 'Any metric of metric_table.'},
+        'min_cases': {'kind': 'number', 'within': 'amount', 'help': 'Leave out slices with fewer cases.'}}),
+    'needs': 'scores',
+    'columns': [
+        ['metric', 'text', "The metric's name."],
+        ['value value_rest', 'number', 'In the slice, and in all other rows.'],
+        ['difference difference_low difference_high', 'number', 'The first less the second, with its interval.'],
+        ['p_value p_holm', 'number', 'The test of no difference, and its p-value adjusted for all slices.'],
+        ['n_positive n_negative', 'count', "The slice's cases."]],
+    'example': {'slice_by': 'fold', 'metric': 'recall', 'threshold': 0.5},
+}) }}{% endmacro %}
+
+
+{% macro weak_slices(source=none) %}
+    {% set input = sqlroc.read_input(sqlroc.about_weak_slices(), source, varargs, kwargs) %}
+    {% set query, metrics = sqlroc.new_query(input.arguments.problems_only), sqlroc.read_metrics(input, [input.arguments.metric], 'metric') %}
+    {% set pairs = sqlroc.between_sides(query, input, sqlroc.against_the_rest(query, input, sqlroc.metric_rows(query, input, metrics)), metrics) %}
+    {% set sliced = dict(sqlroc.extended(query, sqlroc.checked(query, pairs), 'slices', {'slice_value': 'tried'}), curve_keys=input.curve_keys) %}
+    {% set tests, columns = sqlroc.difference_tests(query, input, sliced, input.curve_keys | reject('in', ['slice', 'slice_value']) | list) %}
+    {{ return(sqlroc.result(query, input, tests, sqlroc.merged(columns, {'metric': sqlroc.metric_name(metrics), 'value': 'value_a', 'value_rest': 'value_b', 'n_positive': 'n_positive_a', 'n_negative': 'n_negative_a'}),
+        [sqlroc.sorted_by('r.z', 'desc' if metrics.names[0] in sqlroc.lower_is_better() else 'asc'), 'r.slice asc', sqlroc.sorted_by('r.slice_value')], unordered=['slice', 'slice_value'])) }}
+{% endmacro %}
+
+
+{# Each row again for each value that is `tried` of each column, with side 1 if it is in that slice, and else 2. #}
+{% macro against_the_rest(query, input, rows) %}
+    {% set rows = sqlroc.extended(query, rows, 'in_slices', {}, where=['slice > 0'], use='streamed') %}
+    {% set rows = sqlroc.folded(query, rows, use='kept') if rows.is_folded else rows %}
+    {% set keys, cases = rows.curve_keys | reject('eq', 'slice_value') | list, [] %}
+    {% for name in rows.cases %}{% do cases.append(rows.amounts[name]) %}{% endfor %}
+    {% set is_usable = 'score is not null' ~ (' and (' ~ sqlroc.is_positive(rows.label, rows.label.column) ~ ') is not null' if rows.label else '') %}
+    {% set sizes = sqlroc.then(query, dict(rows, checks=[]), 'slice_sizes', [keys, {'tried': 'slice_value', 'size': sqlroc.sum_where(is_usable, cases | join(' + ')), 'cells': 'count(*)'}], group_by=rows.curve_keys) %}
+    {% set is_tried = 'size >= ' ~ sqlroc.real_number(input.arguments.min_cases) %}
+    {% set counted = sqlroc.extended(query, sizes, 'slice_counts', {'tries': 'count(case when ' ~ is_tried ~ ' then 1 end) ' ~ sqlroc.over(keys), 'all_cells': sqlroc.of_group('sum', 'cells', keys)}) %}
+    {% set tried = sqlroc.checked(query, counted, [
+        {'when': 'tries > 1000', 'message': ['a column of slice_by has more than 1000 slices, the limit for weak_slices. Raise min_cases, or band its values.']},
+        {'when': sqlroc.as_double('tries') ~ ' * all_cells > 5e8', 'message': ['the slices times the distinct scores are past the limit of 500 million. Pass digits=3, or raise min_cases.']}], 'few_slices', 'kept') %}
+    {% set sided = sqlroc.then(query, rows, 'sides', ['r.*', 'tried', {'side': 'case when r.slice_value = tried or (r.slice_value is null and tried is null) then 1 else 2 end'}],
+        [sqlroc.join_on(tried.name, 't', 'r', keys, kind=sqlroc.matching_join())], ['case when ' ~ is_tried ~ ' then 1 else 0 end = 1'], alias='r', use='streamed') %}
+    {{ return(dict(sided, curve_keys=keys + ['tried', 'side'], columns=rows.columns + ['tried', 'side'])) }}
+{% endmacro %}

@@ -1,0 +1,43 @@
+{#
+    Folds the rows that are alike into one, with the sums of their amounts. A label is then spelt out once for
+    each folded row, and not for every case. `score` may be SQL that tells fewer of them apart.
+#}
+{% macro folded(query, rows, score='score', spell=true, use=none, note=none) %}
+    {% set label = rows.label %}
+    {% set scores = {'score': score} if 'score' in rows.columns and score else {} %}
+    {% set by = sqlroc.merged(sqlroc.as_they_are(rows.curve_keys), scores, sqlroc.as_they_are(rows.within + ([label.column] if label else []))) %}
+    {% set sums = {} %}
+    {% for name, sql in rows.amounts.items() %}
+        {% do sums.update({name: sqlroc.as_double('count(*)') if sql == '1' else 'sum(' ~ sql ~ ')'}) %}
+    {% endfor %}
+    {% set more, ends = {}, {} %}
+    {% for name, (aggregate, sql) in rows.ends.items() %}
+        {% do more.update({name: aggregate ~ '(' ~ sql ~ ')'}) %}
+        {% do ends.update({name: [aggregate, name]}) %}
+    {% endfor %}
+    {% set spells = spell and label and label.is_spelt and label.column == 'label' %}
+    {% set spelling = {'spelling': sqlroc.spelling('label')} if spells else {} %}
+    {% set folded = sqlroc.summed(query, rows, 'folded', by, sqlroc.merged(spelling, sums, more), last=false, note=note, use=use) %}
+    {{ return(dict(folded, amounts=sqlroc.as_they_are(sums), ends=ends, is_folded=true, label=dict(label, column='spelling') if spells else label,
+        columns=by | list + spelling | list + sums | list + more | list + folded.riding | list)) }}
+{% endmacro %}
+
+
+{# `rows` with a label that can be compared. Folding pays unless the scores are distinct, or the engine must shuffle for it. #}
+{% macro with_plain_labels(query, input, rows) %}
+    {% set needs_spelling = rows.label and rows.label.is_spelt and rows.label.column == 'label' %}
+    {% set pays = rows.has_few_scores or (sqlroc.dialect().folds_labels and (needs_spelling or not sqlroc.has_distinct_scores(input, rows))) %}
+    {% if rows.label and pays and not rows.is_folded %}{{ return(sqlroc.folded(query, rows)) }}{% endif %}
+    {% if not needs_spelling %}{{ return(rows) }}{% endif %}
+    {% set text = sqlroc.as_text('label') %}
+    {% set spelt = sqlroc.extended(query, rows, 'spelt', {'spelling': 'case when ' ~ text ~ " in ('0', '1', 'false', 'true') then " ~ text
+        ~ '\n            else ' ~ sqlroc.spelling('label') ~ ' end'}) %}
+    {{ return(dict(spelt, label=dict(rows.label, column='spelling'), columns=rows.columns + ['spelling'])) }}
+{% endmacro %}
+
+
+{# `rows` with new SQL for some of its columns. #}
+{% macro with_replaced(query, rows, name, replaced, dropped=[], note=none) %}
+    {% set columns = sqlroc.merged(sqlroc.as_they_are(rows.columns | reject('in', dropped) | list), replaced) %}
+    {{ return(dict(sqlroc.then(query, rows, name, [columns], note=note, use='fenced'), columns=columns | list)) }}
+{% endmacro %}
