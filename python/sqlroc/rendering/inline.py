@@ -11,7 +11,7 @@ from sqlroc.rendering.translation import Table
 
 
 def inline_table(types: Mapping[str, str], rows: Sequence[Sequence[Any]], dialect: str) -> Table:
-    """`types` gives each column as double, single, whole or text; or as '' to leave it as written."""
+    """`types` gives each column as double, single, whole, text or date; or as '' to leave it as written."""
     macros = macros_for(dialect)
     places = [f"column{number}" for number in range(1, len(types) + 1)]
     typed = [
