@@ -77,11 +77,38 @@
 {% endmacro %}
 
 
+{# Whether the classes are predicted: by a column, or else by the highest of a score for each. #}
+{% macro predicts_classes(input) %}
+    {{ return(input.arguments.predicted is not none or (input.arguments.score is mapping and input.scores | length > 1 and not input.has_threshold)) }}
+{% endmacro %}
+
+
 {% macro predicted_cells(query, input) %}
+    {% if input.arguments.predicted is none %}{{ return(sqlroc.class_cells(query, input, sqlroc.with_highest_score(query, input), 'the highest score', may_differ=true)) }}{% endif %}
     {% do sqlroc.require_class_labels(input) %}
     {% set predicted = sqlroc.read_column(input.arguments.predicted) %}
     {% set rows = sqlroc.rows(query, sqlroc.with_raw_label(input), within={'predicted': predicted.value}, few_scores=true) %}
     {{ return(sqlroc.class_cells(query, input, rows, 'predicted ' ~ predicted.name)) }}
+{% endmacro %}
+
+
+{# The rows with `predicted`, the first class whose score is highest, and true_class, the place of the label's. #}
+{% macro with_highest_score(query, input) %}
+    {% do sqlroc.require_class_scores(input) %}
+    {% do sqlroc.require_absent(input.arguments, ['direction', 'levels'], 'where the highest score is the predicted class') %}
+    {% set rows = sqlroc.rows(query, sqlroc.with_raw_label(input), wide=true, shared=true, may_fold=false) %}
+    {% set highest = [] %}
+    {% for score in input.scores %}
+        {% set rivals = [] %}
+        {% for other in input.scores[loop.index:] %}{% do rivals.append(score.column ~ ' >= ' ~ other.column) %}{% endfor %}
+        {% do highest.append(('when ' ~ rivals | join(' and ') ~ ' then ' if rivals else 'else ') ~ sqlroc.text_constant(score.name)) %}
+    {% endfor %}
+    {% set keyed = sqlroc.extended(query, rows, 'class_keys', {'class_key': sqlroc.class_key('label')}, use='fenced') %}
+    {% set placed = sqlroc.extended(query, keyed, 'placed', {'true_class': sqlroc.class_place(input, 'class_key'), 'score': 'score_1',
+        'predicted': 'case ' ~ highest | join('\n            ') ~ ' end'}, use='fenced') %}
+    {{ return(dict(placed, within=['predicted'], columns=rows.columns + ['score'],
+        riding=dict(rows.riding, unnamed=['min', 'case when true_class is null then class_key end']),
+        checks=rows.checks + sqlroc.unnamed_class_checks(input, 'unnamed', 'null'))) }}
 {% endmacro %}
 
 

@@ -1,7 +1,7 @@
 {% macro about_classification_report() %}{{ return({
     'name': 'classification_report',
     'summary': 'Precision, recall, F1 and support for each class, then accuracy and two averages.',
-    'notes': "Give predicted labels, or a score and a threshold. An undefined rate is NULL in its class's row, and counts as 0 in the averages.",
+    'notes': "Give predicted labels; or a score and a threshold; or score as a mapping from each class to its column, of which the highest is predicted. An undefined rate is NULL in its class's row, and counts as 0 in the averages.",
     'arguments': {'threshold': '', 'predicted': none},
     'ignores': {'it compares each score with the threshold': ['digits']},
     'columns': [
@@ -15,7 +15,7 @@
 
 {% macro classification_report(source=none) %}
     {% set input = sqlroc.read_input(sqlroc.about_classification_report(), source, varargs, kwargs) %}
-    {% if (input.arguments.predicted is none) != input.has_threshold %}{% do sqlroc.refuse('classification_report needs either predicted, or score and threshold.') %}{% endif %}
+    {% if sqlroc.predicts_classes(input) == input.has_threshold %}{% do sqlroc.refuse('classification_report needs either predicted, or score and threshold.') %}{% endif %}
     {% set query = sqlroc.new_query(input.arguments.problems_only) %}
     {% set classes = sqlroc.two_classes(query, input) if input.has_threshold else sqlroc.per_class(query, sqlroc.predicted_cells(query, input)) %}
     {% set rates, means = sqlroc.rate_formulas(sqlroc.counts_of()), {'class_name': 'min(class_name)', 'support': 'sum(tp + fn)'} %}

@@ -18,7 +18,7 @@
 {% macro multiclass_summary(source=none) %}
     {% set input = sqlroc.read_input(sqlroc.about_multiclass_summary(), source, varargs, kwargs) %}
     {% set query, losses = sqlroc.new_query(input.arguments.problems_only), [] if input.arguments.predicted is not none else ['surprise', 'errors', 'improper'] %}
-    {% set classes = sqlroc.per_class(query, sqlroc.cells_of_scores(query, input) if losses else sqlroc.predicted_cells(query, input), losses) %}
+    {% set classes = sqlroc.per_class(query, sqlroc.cells_with_losses(query, input) if losses else sqlroc.predicted_cells(query, input), losses) %}
     {% set rates = sqlroc.rate_formulas(sqlroc.counts_of()) %}
     {% set sums = sqlroc.summed(query, classes, 'totals', input.group_keys, sqlroc.merged({'cases': 'sum(tp + fn)', 'hits': 'sum(tp)', 'by_chance': 'sum((tp + fn) * (tp + fp))',
         'actual_squares': 'sum(power(tp + fn, 2))', 'predicted_squares': 'sum(power(tp + fp, 2))', 'mean_recall': 'avg(' ~ rates.recall ~ ')',
@@ -34,27 +34,18 @@
 {% endmacro %}
 
 
-{% macro cells_of_scores(query, input) %}
-    {% do sqlroc.require_class_scores(input) %}
-    {% set rows = sqlroc.rows(query, sqlroc.with_raw_label(input), wide=true, shared=true, may_fold=false) %}
-    {% set scores, highest, own, proper, squares = input.scores | map(attribute='column') | list, [], {}, [], [] %}
+{# The cells of the highest scores, with the sums that the log loss and the Brier score need. #}
+{% macro cells_with_losses(query, input) %}
+    {% set rows, own, proper, squares = sqlroc.with_highest_score(query, input), {}, [], [] %}
     {% for score in input.scores %}
-        {% set rivals = [] %}
-        {% for other in scores[loop.index:] %}{% do rivals.append(score.column ~ ' >= ' ~ other) %}{% endfor %}
-        {% do highest.append(('when ' ~ rivals | join(' and ') ~ ' then ' if rivals else 'else ') ~ sqlroc.text_constant(score.name)) %}
         {% do own.update({loop.index: sqlroc.as_double(score.column)}) %}
         {% do proper.append(score.column ~ ' between 0 and 1') %}
         {% do squares.append(sqlroc.losses(sqlroc.as_double(score.column)).brier[1]) %}
     {% endfor %}
-    {% set keyed = sqlroc.extended(query, rows, 'class_keys', {'class_key': sqlroc.class_key('label')}, use='fenced') %}
-    {% set placed = sqlroc.extended(query, keyed, 'placed', {'true_class': sqlroc.class_place(input, 'class_key'), 'score': 'score_1',
-        'predicted': 'case ' ~ highest | join('\n            ') ~ ' end', 'is_proper': 'case when ' ~ proper | join('\n            and ') ~ ' then 1 else 0 end'}, use='fenced') %}
-    {% set chosen = sqlroc.extended(query, placed, 'own_scores', {'p': sqlroc.value_where('is_proper = 1', sqlroc.case_of('true_class', own)),
+    {% set judged = sqlroc.extended(query, rows, 'proper', {'is_proper': 'case when ' ~ proper | join('\n            and ') ~ ' then 1 else 0 end'}, use='fenced') %}
+    {% set chosen = sqlroc.extended(query, judged, 'own_scores', {'p': sqlroc.value_where('is_proper = 1', sqlroc.case_of('true_class', own)),
         'squares_of_all': sqlroc.value_where('is_proper = 1', squares | join('\n            + '))}, use='fenced') %}
     {% set amount = rows.amounts[rows.measures[''][0]] %}
-    {% set cases = dict(chosen, within=['predicted'], columns=rows.columns + ['score'],
-        riding=dict(rows.riding, unnamed=['min', 'case when true_class is null then class_key end']),
-        checks=rows.checks + sqlroc.unnamed_class_checks(input, 'unnamed', 'null'),
-        amounts=sqlroc.merged(rows.amounts, {'surprise': sqlroc.times(amount, sqlroc.losses('p').log_loss[0]), 'errors': sqlroc.times(amount, '(squares_of_all - 2 * p + 1)'), 'improper': '1 - is_proper'})) %}
-    {{ return(sqlroc.class_cells(query, input, cases, 'the highest score', ['surprise', 'errors', 'improper'], may_differ=true)) }}
+    {% set losses = {'surprise': sqlroc.times(amount, sqlroc.losses('p').log_loss[0]), 'errors': sqlroc.times(amount, '(squares_of_all - 2 * p + 1)'), 'improper': '1 - is_proper'} %}
+    {{ return(sqlroc.class_cells(query, input, dict(chosen, amounts=sqlroc.merged(rows.amounts, losses)), 'the highest score', losses | list, may_differ=true)) }}
 {% endmacro %}

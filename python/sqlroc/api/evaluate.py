@@ -80,4 +80,5 @@ def evaluate_table(
     if classes is not None:
         arguments = by_class(arguments, classes)
     file_options = {name: given[name] for name in FILE_OPTIONS}
-    return Evaluation(*open_runner(source, arguments, file_options, connection, dialect))
+    runner, defaults = open_runner(source, arguments, file_options, connection, dialect)
+    return Evaluation(runner, defaults, classes is not None and isinstance(arguments["score"], Mapping))

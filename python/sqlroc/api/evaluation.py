@@ -21,9 +21,10 @@ class Evaluation(Methods):
     A cost or threshold left out of a method is the one given to `evaluate_table`.
     """
 
-    def __init__(self, runner: Runner, defaults: Mapping[str, Any]) -> None:
+    def __init__(self, runner: Runner, defaults: Mapping[str, Any], has_class_scores: bool = False) -> None:
         self.runner = runner
         self.defaults = dict(defaults)
+        self.has_class_scores = has_class_scores
 
     @cached_property
     def auc(self) -> float | None:
@@ -63,7 +64,7 @@ class Evaluation(Methods):
 
             own["fit"], method = fit_as_table(own["fit"], runner)
             own.setdefault("method", method)
-        return Result(runner, macro, own)
+        return Result(runner, macro, own, self.defaults)
 
     def _with_defaults(self, own: Mapping[str, Any], runner: Runner) -> dict[str, Any]:
         """Of a default threshold and default predictions, the one is used that suits the call."""

@@ -1,5 +1,6 @@
 """A result, with its chart and the ways to show it."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sqlroc.query import result
@@ -11,11 +12,38 @@ if TYPE_CHECKING:
 class Result(result.Result):
     """A query that runs when its rows are first asked for. It is read once, and can be pickled."""
 
-    def plot(self, kind: str | None = None) -> "Chart":
-        """A chart to show or `save`. `kind` picks another view where a result has several."""
+    def plot(
+        self,
+        kind: str | None = None,
+        *,
+        metric: str | None = None,
+        thresholds: Sequence[float | str] | None = None,
+        confidence: float | None = None,
+        plain: bool = False,
+        size: tuple[float, float] | None = None,
+    ) -> "Chart":
+        """A chart to show or `save`.
+
+        Arguments:
+            kind: Another view, where a result has several.
+            metric: The column that a chart of periods or slices draws.
+            thresholds: Cut-offs to mark.
+            confidence: Draws the ROC curve's confidence band at this level.
+            plain: Black and white, for print.
+            size: The figure's width and height in inches.
+        """
         from sqlroc.present.charts import chart_for
 
-        return chart_for(self, kind)
+        return chart_for(
+            self,
+            kind,
+            self.defaults,
+            metric=metric,
+            thresholds=thresholds,
+            confidence=confidence,
+            plain=plain,
+            size=size,
+        )
 
     def _repr_html_(self) -> str:
         from sqlroc.present.notebook import result_as_html

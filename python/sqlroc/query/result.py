@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-
 class NoSuchColumn(ArgumentError, KeyError):
     __str__ = ArgumentError.__str__
 
@@ -34,8 +33,11 @@ class NoSuchColumn(ArgumentError, KeyError):
 class Result:
     """A query that runs when its rows are first asked for."""
 
-    def __init__(self, runner: Runner, macro: str, arguments: Mapping[str, Any]) -> None:
+    def __init__(
+        self, runner: Runner, macro: str, arguments: Mapping[str, Any], defaults: Mapping[str, Any] | None = None
+    ) -> None:
         self.macro = macro
+        self.defaults = dict(defaults or {})
         self.arguments = runner.accepted(arguments, declaration(macro).gives_rows)
         self.group_names = runner.group_names
         self._runner: Runner | None = runner
@@ -115,7 +117,8 @@ class Result:
 
     def __getstate__(self) -> dict[str, Any]:
         """The rows travel, and the source stays."""
-        return {**vars(self), "_rows": self.table, "_sql": self.sql, "_frame": None, "_runner": None, "_lock": None}
+        left_behind = {"_frame": None, "_runner": None, "_lock": None, "defaults": {}}
+        return {**vars(self), "_rows": self.table, "_sql": self.sql, **left_behind}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _lock=threading.RLock())
