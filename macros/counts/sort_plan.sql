@@ -29,7 +29,10 @@
     {% if keys and not wanted.is_summed %}
         {% do columns.update(place='if(s.score is null or ' ~ tp ~ ' + ' ~ fp ~ '\n            = s.positives' ~ counted ~ ' + s.negatives' ~ counted ~ ', 1, 2)') %}
     {% endif %}
-    {% set totals = sqlroc.extended(query, sqlroc.with_every_curve(query, input, totals), 'offsets', offsets) if keys else totals %}
+    {% set padded = sqlroc.with_every_curve(query, input, totals) if keys else totals %}
+    {% set totals = totals if padded.name == totals.name
+        else sqlroc.summed(query, padded, 'per_curve', keys, sqlroc.each_of('sum', sqlroc.in_every_measure(rows, ['positives', 'negatives']))) %}
+    {% set totals = sqlroc.extended(query, totals, 'offsets', offsets) if keys else totals %}
     {% set join = sqlroc.join_on(totals.name, 't', 's', keys) %}
     {% set running = sqlroc.then(query, steps, 'running', [columns], ['right ' ~ join if keys else join], alias='s') %}
     {{ return(dict(running, checks=[], riding={'n_missing': ['max', 'n_missing']}, has_totals=true, is_opened=not keys, is_in_order=not keys)) }}
