@@ -1,16 +1,22 @@
 """Which curve a result's row belongs to, and what to call it."""
 
+import datetime
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlroc.errors import ArgumentError
 from sqlroc.markers import Expr
-from sqlroc.present.formatting import printable, shortest_threshold
+from sqlroc.present.formatting import exact, printable, shortest_threshold
 from sqlroc.query.naming import Titled
+from sqlroc.query.result import Result
 from sqlroc.query.runner import Runner
 
 Row = Mapping[str, Any]
 MOST_CURVES = 60
+# A printed threshold lies this close to the score, so that it reads as that score rounded.
+_NEARNESS = 1e-4
+_SHORT = 8
 
 
 def name_of(column: Any) -> str:
@@ -18,6 +24,8 @@ def name_of(column: Any) -> str:
 
 
 def value_text(value: Any) -> str:
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        value = value.date()
     return "NULL" if value is None else printable(value)
 
 
@@ -25,8 +33,13 @@ def has_models(runner: Runner) -> bool:
     return "model" in runner.inputs or not isinstance(runner.inputs.get("score", ""), str | Expr)
 
 
+def group_keys(runner: Runner) -> list[str]:
+    slices = ["slice_column", "slice_value"] if runner.inputs.get("slice_by") else []
+    return [*runner.group_names, *slices, *(["period"] if "time" in runner.inputs else [])]
+
+
 def curve_keys(runner: Runner) -> list[str]:
-    return [*runner.group_names, *(["model"] if has_models(runner) else [])]
+    return [*group_keys(runner), *(["model"] if has_models(runner) else [])]
 
 
 def title(row: Row, keys: Sequence[str]) -> str:
@@ -79,16 +92,34 @@ def is_lower(runner: Runner, row: Row) -> bool:
 
 
 def point_threshold(runner: Runner, row: Row) -> str | None:
-    """The threshold to print for a row of `chart_rows` or `report_page`. None flags nobody."""
-    if row["point_score"] is None:
+    """The threshold to print for a row with `point_columns`. Copied, it gives the row's counts. None flags nobody."""
+    score, left_out = row["point_score"], row["point_next_score"]
+    if score is None:
         return None
-    return shortest_threshold(row["point_score"], row["point_next_score"], is_lower(runner, row), row["is_single"])
+    if row["threshold"] != score or not isinstance(score, float) or len(exact(score)) <= _SHORT:
+        return threshold_text(runner, row)
+    lower = is_lower(runner, row)
+    near = score + (1 if lower else -1) * _NEARNESS * abs(score)
+    if left_out is None or (math.isfinite(left_out) and abs(left_out - score) > abs(near - score)):
+        left_out = near
+    return shortest_threshold(score, left_out, lower, row["is_single"])
+
+
+def threshold_text(runner: Runner, row: Row) -> str:
+    """The row's threshold with every digit; or a level, or a result beyond a limit, as the data writes it."""
+    threshold = row["threshold"]
+    if isinstance(threshold, str):
+        return printable(threshold)
+    if math.isinf(threshold) and (spellings := runner.limit_spellings()):
+        own = spellings.get(row.get("model", "")) or next(iter(spellings.values()))
+        return printable(own.get(threshold, threshold))
+    return exact(threshold)
 
 
 def require_few_curves(runner: Runner, what: str, most: int = MOST_CURVES) -> int:
     """Counts the curves from the key columns alone, before anything is sorted."""
-    if runner.group_names or "model" in runner.inputs:
-        curves = int(runner.engine.fetch(runner.sql("chart_curves", {}, plan="group")).values[0][0])
+    if group_keys(runner) or "model" in runner.inputs:
+        curves: int = Result(runner, "chart_curves", {})["curves"]
     else:
         curves = len(list(runner.inputs["score"])) if has_models(runner) else 1
     require_at_most(curves, most, what)

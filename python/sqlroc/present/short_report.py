@@ -1,74 +1,95 @@
 """The report that `print(ev)`, the bare command and a notebook show."""
 
 import textwrap
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
 
-from sqlroc.present.curves import MOST_CURVES, Row, has_models
-from sqlroc.present.findings import Findings, is_of_classes, no_cases, report_rows, verdicts
-from sqlroc.present.overview import cases_of_all, notes_on, overview, overview_legend
+from sqlroc.present.findings import decision, ranking
+from sqlroc.present.findings.cautions import cautions_on_all
+from sqlroc.present.findings.classes import Classes, is_of_classes
+from sqlroc.present.findings.groups import Groups, Slices
+from sqlroc.present.findings.models import contest, curves_legend, curves_table, favourite
+from sqlroc.present.findings.parts import Notes, Paragraph, Part, grid, paragraph
+from sqlroc.present.findings.study import Curve, Evaluated, Study
+from sqlroc.present.findings.trend import Trend
 from sqlroc.present.tables import Grid, grid_as_text, result_as_grids, two_by_two
 
-if TYPE_CHECKING:
-    from sqlroc.api.evaluation import Evaluation
+__all__ = ["Notes", "Paragraph", "Part", "report_as_text", "report_parts"]
 
-_MOST_VERDICTS = 15
 _WIDTH = 100
+_MOST_MODELS_IN_DETAIL = 5
 
 
-class Paragraph(NamedTuple):
-    lines: list[str]
-
-
-class Notes(NamedTuple):
-    lines: list[str]
-
-
-Part = Grid | Paragraph | Notes
-
-
-def report_parts(evaluation: "Evaluation") -> list[Part]:
-    if is_of_classes(evaluation):
-        return [*result_as_grids(evaluation.classification_report()), *result_as_grids(evaluation.confusion_matrix())]
-    rows = report_rows(evaluation)
-    if nothing := no_cases(rows):
-        return [_paragraph(nothing)]
-    is_one = len(rows) == 1 and not evaluation.runner.group_names
-    parts = [
-        _paragraph(cases_of_all(evaluation, rows)),
-        *(_one_curve(Findings(evaluation, rows[0])) if is_one else _several_curves(evaluation, rows)),
-        Notes(notes_on(evaluation, rows)),
-    ]
+def report_parts(evaluation: Evaluated) -> list[Part]:
+    parts = _of_classes(Classes(evaluation)) if is_of_classes(evaluation) else _of_scores(Study(evaluation))
     return [part for part in parts if isinstance(part, Grid) or part.lines]
 
 
-def report_as_text(evaluation: "Evaluation") -> str:
+def report_as_text(evaluation: Evaluated) -> str:
     return "\n\n".join(map(_as_text, report_parts(evaluation)))
 
 
-def _one_curve(findings: Findings) -> list[Part]:
-    if findings.row["auc"] is None and not findings.threshold_is_given:
-        return [_paragraph(findings.auc())]
-    return [
-        _paragraph(findings.auc(), findings.average_precision()),
-        _paragraph(findings.choice()),
-        two_by_two(findings.row),
-        _paragraph(findings.rates(), findings.cost()),
-    ]
+def _of_classes(classes: Classes) -> Iterator[Part]:
+    yield paragraph(classes.cases())
+    if classes.summary["cases"]:
+        yield paragraph(*classes.verdict())
+        yield grid(list(classes.figures()), [list(classes.figures().values())], names=0)
+        yield classes.per_class()
+        yield from result_as_grids(classes.matrix)
+        yield from classes.by_group()
 
 
-def _several_curves(evaluation: "Evaluation", rows: list[Row]) -> list[Part]:
-    cut = f"The first {MOST_CURVES} of {len(rows):,} curves are shown. summary gives them all."
-    contests = verdicts(evaluation, rows)[:_MOST_VERDICTS] if has_models(evaluation.runner) else []
-    return [
-        overview(evaluation, rows[:MOST_CURVES]),
-        _paragraph(cut if len(rows) > MOST_CURVES else None),
-        _paragraph(overview_legend(evaluation, rows)),
-        *(_paragraph(*verdict.lines()) for verdict in contests),
-    ]
+def _of_scores(study: Study) -> Iterator[Part]:
+    yield paragraph(ranking.cases(study))
+    if not study.has_cases:
+        return
+    yield from _side_by_side(study) if study.keys else _one_curve(study, study.curves[0])
+    if study.is_pooled:
+        yield from _in_parts(study)
+    yield Notes(cautions_on_all(study))
 
 
-def _paragraph(*lines: str | None) -> Paragraph:
-    return Paragraph([line for line in lines if line])
+def _one_curve(study: Study, curve: Curve) -> Iterator[Part]:
+    yield paragraph(ranking.separation(curve.row), *ranking.areas(curve.row))
+    if curve.row["auc"] is not None or study.threshold_is_given:
+        yield from _decision(study, curve)
+
+
+def _decision(study: Study, curve: Curve) -> Iterator[Part]:
+    yield paragraph(decision.choice(study, curve))
+    yield two_by_two(curve.row)
+    yield paragraph(decision.effect(curve.row), decision.cost(curve.row), decision.held_out(study, curve))
+    yield decision.rates_table(study, curve)
+
+
+def _side_by_side(study: Study) -> Iterator[Part]:
+    yield curves_table(study)
+    yield paragraph(curves_legend(study))
+    if verdicts := contest(study):
+        yield paragraph(verdicts.ranking, verdicts.deciding, *verdicts.gaps)
+    first = favourite(study.curves)
+    if study.is_pooled and first.row["auc"] is not None:
+        yield paragraph(f"In detail, {first.name}:")
+        yield from _decision(study, first)
+
+
+def _in_parts(study: Study) -> Iterator[Part]:
+    """The groups, slices and periods, for each model while they are few."""
+    groups, slices, trend = Groups(study), Slices(study), Trend(study)
+    for curve in study.curves if len(study.curves) <= _MOST_MODELS_IN_DETAIL else [favourite(study.curves)]:
+        rule = decision.rule(curve, curve.text, curve.row)
+        of = f" for {curve.name}" if study.keys else ""
+        if groups.names:
+            yield paragraph(f"By group{of}, all at one threshold ({rule}):")
+            yield groups.table(curve)
+        if trend.timing:
+            yield paragraph(f"By period{of} ({rule}):")
+            yield trend.table(curve)
+            yield paragraph(trend.legend(curve), *trend.sentences(curve))
+        if slices.columns:
+            weakness = slices.weakness(curve)
+            yield paragraph(f"Weakest slices{of} ({rule}):", *weakness.sentences())
+            if weakness.weak and "slice_by" in study.given.inputs:
+                yield weakness.table()
 
 
 def _as_text(part: Part) -> str:
