@@ -11,7 +11,9 @@
     {% set shares = sqlroc.with_drift_shares(query, input, cells, own) %}
     {% set bins = sqlroc.with_transport(query, input, shares, own) %}
 
-    {% set of_reference = {'reference_in_bin': sqlroc.of_group('sum', 'case when is_reference = 1 then amount else 0 end', base + ['bin'])} %}
+    {#- A stage of its own: beside the windows below, MariaDB does not sort for this one. #}
+    {% set bins = sqlroc.extended(query, bins, 'beside_bin', {'reference_in_bin': sqlroc.of_group('sum', 'case when is_reference = 1 then amount else 0 end', base + ['bin'])}) %}
+    {% set of_reference = {} %}
     {% set p = sqlroc.ratio('nullif(amount, 0)', 'n_reference') %}
     {% set sums = {'bins': 'sign(amount)', 'logs': sqlroc.ln(p), 'entropy': p ~ ' * ' ~ sqlroc.ln(p)} %}
     {% for name, sql in sqlroc.merged(sums, sqlroc.as_they_are(['cases', 'missing', 'total', 'infinite'] + (['flagged'] if input.has_threshold else []))).items() %}
@@ -23,7 +25,7 @@
     {#- A bin that a period lacks has no row, so those terms are all the reference's less the ones that it has. #}
     {% set is_shared, p = 'is_reference = 0 and amount > 0 and reference_in_bin > 0', 'reference_in_bin / n_reference' %}
     {% set share, floored = 'amount / n_own', 'case when reference_in_bin > 0 then ' ~ p ~ ' else 0.5 / reference_cases end' %}
-    {% set columns = sqlroc.merged(sqlroc.each_of('max', ['n_reference'] + of_reference | reject('in', ['reference_in_bin', 'has_current', 'any_reference']) | list), {
+    {% set columns = sqlroc.merged(sqlroc.each_of('max', ['n_reference'] + of_reference | reject('in', ['has_current', 'any_reference']) | list), {
         'psi_present': 'sum(case when is_reference = 0 and amount > 0 and n_reference > 0\n            then (' ~ share ~ ' - ' ~ floored ~ ')\n            * ' ~ sqlroc.ln(share ~ ' / ' ~ floored) ~ ' end)',
         'shared_bins': 'count(case when ' ~ is_shared ~ ' then 1 end)', 'shared_share': sqlroc.sum_where(is_shared, p),
         'shared_logs': sqlroc.sum_where(is_shared, sqlroc.ln(p)), 'shared_entropy': sqlroc.sum_where(is_shared, p ~ ' * ' ~ sqlroc.ln(p)),
@@ -84,7 +86,7 @@
         'own_from': sqlroc.ratio('own_reached - amount', 'n_own'), 'own_to': sqlroc.ratio('own_reached', 'n_own'),
         'above': sqlroc.ratio('reference_reached - reference_tied', 'n_reference'), 'reached': sqlroc.ratio('reference_reached', 'n_reference'),
         'next_share': sqlroc.ratio('next_reached', 'n_reference'), 'mass': sqlroc.ratio('reference_mass', 'n_reference'),
-        'bin': 'case when score is not null and n_reference > 0\n            then least(floor((1 - reference_reached / n_reference) * ' ~ bins ~ ' + 1e-9), ' ~ bins ~ ' - 1) end'}, use='fenced')) }}
+        'bin': 'case when score is not null and n_reference > 0\n            then ' ~ sqlroc.at_most('floor((1 - reference_reached / n_reference) * ' ~ bins ~ ' + 1e-9)', bins ~ ' - 1') ~ ' end'}, use='fenced')) }}
 {% endmacro %}
 
 

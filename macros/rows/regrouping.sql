@@ -7,12 +7,17 @@
 {% endmacro %}
 
 
-{# Slices and rolling windows. Rows that are alike are first folded into one, so that counts are copied and not cases. #}
+{#
+    Slices and rolling windows. Rows that are alike are first folded into one, so that counts are copied and not cases.
+    Slices fold further than the combinations of their columns do, so they come first.
+#}
 {% macro regrouped(query, input, rows) %}
-    {% if not input.slices and input.rolling is none %}{{ return(rows) }}{% endif %}
-    {% set rows = rows if not rows.may_fold or (sqlroc.has_distinct_scores(input, rows) and input.rolling is none) else sqlroc.folded(query, rows) %}
-    {% set rows = sqlroc.per_window(query, input, rows) if input.rolling is not none else rows %}
-    {{ return(sqlroc.per_slice(query, input, rows) if input.slices else rows) }}
+    {% if input.slices %}
+        {% set pays = rows.may_fold and not sqlroc.has_distinct_scores(input, rows) %}
+        {% set rows = sqlroc.per_slice(query, input, sqlroc.folded(query, rows, spell=input.rolling is none) if pays else rows) %}
+    {% endif %}
+    {% if input.rolling is none %}{{ return(rows) }}{% endif %}
+    {{ return(sqlroc.per_window(query, input, sqlroc.folded(query, rows) if rows.may_fold else rows)) }}
 {% endmacro %}
 
 
@@ -51,12 +56,16 @@
 {% endmacro %}
 
 
-{# Only periods that have rows of their own get a result. #}
+{#
+    A period has a result if its window holds rows, even if it has none of its own, up to the last period in the data.
+    To find that one, a distributed engine reads the rows again, as a window over all of them would run on one worker.
+#}
 {% macro per_window(query, input, rows) %}
-    {% set others = rows.curve_keys | reject('eq', 'own_period') | list %}
-    {% set copies = sqlroc.copied(query, dict(rows, curve_keys=others), 'windows', sqlroc.numbers_below('periods_back', 'age', input.rolling), ['period'],
-        {'period': sqlroc.later_period(input, 'own_period', 'age')}, ['(age = 0 or own_period is not null)'],
-        'Each row counts toward its own period and those that follow.') %}
-    {% set periods = sqlroc.add_stage(query, 'periods', 'select distinct own_period from ' ~ rows.name) %}
-    {{ return(sqlroc.extended(query, copies, 'per_window', {}, where=['(age = 0 or ' ~ sqlroc.spell('is_among', 'period', 'own_period', periods) ~ ')'], use='streamed')) }}
+    {% set reads_again = sqlroc.dialect().is_distributed and input.arguments.plan != 'group' %}
+    {% set dated = sqlroc.extended(query, rows, 'dated', {'last_period': '(select max(own_period) from ' ~ rows.name ~ ')' if reads_again
+        else sqlroc.of_group('max', 'own_period', [])}) %}
+    {% set period = sqlroc.later_period(input, 'own_period', 'age') %}
+    {{ return(sqlroc.copied(query, dict(dated, curve_keys=rows.curve_keys | reject('eq', 'own_period') | list), 'per_window',
+        sqlroc.numbers_below('periods_back', 'age', input.rolling), ['period'], {'period': period},
+        ['(age = 0 or ' ~ period ~ ' <= last_period)'], 'Each row counts toward its own period and those that follow.')) }}
 {% endmacro %}

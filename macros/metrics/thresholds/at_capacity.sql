@@ -24,6 +24,7 @@
     {% set query, given = sqlroc.new_query(input.arguments.problems_only), input.arguments %}
     {% set capacities, edges = [], [] %}
     {% for k in ([] if given.k.is_array is defined else sqlroc.as_list(given.k) | unique) %}
+        {% if k is none %}{% do sqlroc.refuse('each of k must be a whole number of cases, 1 or more.') %}{% endif %}
         {% do capacities.append(sqlroc.real_number(k)) %}
         {% do edges.append(capacities[-1] ~ ' between tp + fp - positives - negatives and tp + fp') %}
     {% endfor %}
