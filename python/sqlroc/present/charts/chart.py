@@ -1,6 +1,7 @@
 """A finished chart: shown in a notebook, saved to a file, or handed to Altair."""
 
 import os
+import re
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -23,9 +24,15 @@ _PPI = (18, 1200)
 class Chart:
     """`spec` is its Vega-Lite specification, data included."""
 
-    def __init__(self, spec: Spec, input_files: Sequence[Path] = ()) -> None:
+    def __init__(self, spec: Spec, heading: Spec, input_files: Sequence[Path] = ()) -> None:
         self.spec = spec
+        self._heading = heading
         self._input_files = input_files
+
+    @property
+    def caption(self) -> str:
+        """Its title, and what its marks and bands mean."""
+        return str(self.spec["description"])
 
     @property
     def altair(self) -> "altair.Chart":
@@ -48,16 +55,22 @@ class Chart:
     def _drawn(self, suffix: str, ppi: float = 144) -> Any:
         if suffix == ".html":
             page = files(__package__).joinpath("chart.html").read_text("utf-8")
-            return jinja2.Template(page, autoescape=True).render(spec=self.spec, vega=browser_script())
+            contents = {"title": self._heading["text"], "notes": self._heading["subtitle"], "spec": self.spec}
+            template = jinja2.Template(page, autoescape=True)
+            return template.render(**contents, columns=self.spec.get("columns", 1), vega=browser_script())
         convert = getattr(plot_package("vl_convert"), f"vegalite_to_{suffix[1:]}")
         try:
-            return convert(self.spec, **({"ppi": ppi} if suffix == ".png" else {}))
+            drawn = convert(self.spec, **({"ppi": ppi} if suffix == ".png" else {}))
         except ValueError as error:
             raise SqlrocError(f"cannot draw the chart: {' '.join(str(error).split())[:300]}") from None
+        if suffix == ".svg" and "autosize" in self.spec:
+            # Without a unit, a set size would be read in pixels of 1/96 inch.
+            return re.sub(r'width="([\d.]+)" height="([\d.]+)"', r'width="\1pt" height="\2pt"', drawn, count=1)
+        return drawn
 
     def _repr_svg_(self) -> str:
         # A picture needs no script, so it shows offline and wherever the notebook is viewed.
         return str(self._drawn(".svg"))
 
     def __repr__(self) -> str:
-        return f"<Chart: {self.spec['title']['text']}. save() writes it to a file.>"
+        return f"<Chart: {self._heading['text']}. save() writes it to a file.>"

@@ -1,7 +1,7 @@
 """The look that all charts share, and the Vega-Lite pieces that they are built from.
 
 Field names are always our own. The user's text goes only into data values and into the titles of
-charts, axes and legends, never where Vega would read it as a path or an expression.
+charts, axes and legends, never where Vega would read it as a path or an expression, unless as JSON.
 """
 
 import math
@@ -9,12 +9,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlroc.present.charts.vega import SCHEMA
+from sqlroc.present.formatting import printable
 
 Spec = dict[str, Any]
 
 # Okabe and Ito's palette for colour-blind readers, with olive for their yellow, which fades on white.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999933"]
-_DASHES = [[1, 0], [8, 3], [2, 2], [8, 3, 2, 3], [14, 4], [4, 6], [14, 3, 2, 3, 2, 3], [1, 5]]
+DASHES = [[1, 0], [8, 3], [2, 2], [8, 3, 2, 3], [14, 4], [4, 6], [14, 3, 2, 3, 2, 3], [1, 5]]
 INK, MUTED, GUIDE = "#1c2530", "#566270", "#8a94a0"
 WIDE, SQUARE, PANEL = {"width": 480, "height": 300}, {"width": 360, "height": 360}, {"width": 320, "height": 190}
 DASHED: Spec = {"color": GUIDE, "strokeDash": [4, 4], "strokeWidth": 1}
@@ -54,8 +55,9 @@ CONFIG = {
 
 
 def finished(spec: Spec, title: str, *notes: str | None) -> Spec:
-    heading = {"text": title, "subtitle": [note for note in notes if note]}
-    return {"$schema": SCHEMA, "config": CONFIG, "padding": 12, **spec, "title": heading}
+    heading: Spec = {"text": title, "subtitle": [note for note in notes if note]}
+    description = " ".join([f"{title}.", *heading["subtitle"]])
+    return {"$schema": SCHEMA, "config": CONFIG, "padding": 12, **spec, "title": heading, "description": description}
 
 
 def panels(specs: Mapping[str, Spec], size: Spec = WIDE, small: Spec = PANEL) -> Spec:
@@ -94,12 +96,17 @@ def colour(names: Sequence[str] | Spec, title: str | None = None, field: str = "
     return {"field": field, "type": "nominal", "scale": {"domain": names, "range": COLOURS}, "legend": shown}
 
 
+def legend_title(keys: Sequence[str]) -> str | None:
+    named = ["slice" if key == "slice_column" else printable(key) for key in keys if key != "slice_value"]
+    return ", ".join(named) or None
+
+
 def line_style(names: Sequence[str] | Spec, title: str | None = None) -> Spec:
     """Colours, and dashes as well once the colours run out."""
     style = {"color": colour(names, title)}
     style["color"]["legend"]["symbolType"] = "stroke"
     if len(names) > len(COLOURS):
-        dashes = [_DASHES[place // len(COLOURS) % len(_DASHES)] for place in range(len(names))]
+        dashes = [DASHES[place // len(COLOURS) % len(DASHES)] for place in range(len(names))]
         style["color"]["legend"]["symbolSize"] = 700
         style["strokeDash"] = style["color"] | {"scale": {"domain": names, "range": dashes}}
     return style
@@ -109,8 +116,8 @@ def layer(source: Spec, mark: str, encoding: Spec, transform: Sequence[Spec] = (
     return {"data": source, "transform": list(transform), "mark": {"type": mark, **look}, "encoding": encoding}
 
 
-def diagonal(x: Spec, y: Spec) -> Spec:
-    ends = data([{x["field"]: end, y["field"]: end} for end in (0, 1)])
+def diagonal(x: Spec, y: Spec, start: float = 0) -> Spec:
+    ends = data([{x["field"]: end, y["field"]: end} for end in (start, 1)])
     return layer(ends, "line", {"x": x, "y": y}, **DASHED)
 
 

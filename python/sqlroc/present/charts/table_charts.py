@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlroc.present.charts import drawings
+from sqlroc.present.charts.request import Request
 from sqlroc.present.charts.style import (
+    COLOURS,
     DASHED,
     MUTED,
     SQUARE,
@@ -16,18 +18,20 @@ from sqlroc.present.charts.style import (
     diagonal,
     finished,
     layer,
+    legend_title,
     line_style,
     number,
     panels,
     share_axis,
     tooltip,
 )
-from sqlroc.present.charts.threshold_charts import legend_title
 from sqlroc.present.curves import (
     MOST_CURVES,
     curve_keys,
     curve_names,
+    group_keys,
     identity,
+    is_lower,
     require_at_most,
     require_few_curves,
     short_names,
@@ -39,24 +43,29 @@ from sqlroc.query.result import Result
 
 _MOST_ROWS = 20_000
 _MOST_BARS = 100
+_BANDED = {"all cases": "cases", "positives": "positives", "negatives": "negatives"}
 
 
-def reliability_chart(result: Result) -> Spec:
-    own = {name: value for name, value in result.arguments.items() if name in ("bins", "strategy", "confidence")}
+def reliability_chart(request: Request) -> Spec:
+    result = request.result
+    own = request.own("bins", "strategy", "confidence") | (
+        {"strategy": "quantile"} if result.macro == "calibration_tests" else {}
+    )
     curve = result if result.macro == "calibration_curve" else Result(result.runner, "calibration_curve", own)
-    specs = {
-        bins[0]["sqlroc_curve"]: drawings.reliability(
-            data([drawings.reliability_bin(row, row["cases"]) for row in bins])
-        )
-        for bins in split(_named_rows(curve)[0], ["sqlroc_curve"]).values()
+    curves = {
+        rows[0]["sqlroc_curve"]: [drawings.reliability_bin(row, row["cases"]) for row in rows]
+        for rows in split(_named_rows(curve)[0], ["sqlroc_curve"]).values()
     }
+    floor = drawings.reliability_floor([own for bins in curves.values() for own in bins])
+    specs = {name: drawings.reliability(data(bins), floor) for name, bins in curves.items()}
     note = (
         f"Honest probabilities lie on the dashed line. Bars: {percent(float(own.get('confidence', 0.95)))} intervals."
     )
     return finished(panels(specs, SQUARE, {"width": 240, "height": 240}), "Reliability diagram", note)
 
 
-def isotonic_chart(result: Result) -> Spec:
+def isotonic_chart(request: Request) -> Spec:
+    result = request.result
     rows, names = _named_rows(result)
     ends = [
         {"curve": row["sqlroc_curve"], "score": number(row[end]), "probability": row["probability"]}
@@ -64,11 +73,14 @@ def isotonic_chart(result: Result) -> Spec:
         for end in ("min_score", "max_score")
     ]
     encoding = {"x": axis("score", "Score", zero=False), "y": share_axis("probability", "Calibrated probability")}
-    line = layer(data(ends), "line", encoding | line_style(names, legend_title(result.runner)))
-    return finished({"layer": [line]} | WIDE, "Isotonic fit")
+    line = layer(data(ends), "line", encoding | line_style(names, legend_title(curve_keys(result.runner))))
+    tip = {"tooltip": tooltip("curve", score=".4~g", probability=".3~p")}
+    hover = layer(data(ends), "circle", encoding | tip, opacity=0, size=120, aria=False)
+    return finished({"layer": [line, hover]} | WIDE, "Isotonic fit")
 
 
-def gain_chart(result: Result) -> Spec:
+def gain_chart(request: Request) -> Spec:
+    result = request.result
     points, names = _ranked(result)
     x, y = share_axis("flagged", "Cases flagged, highest risk first"), share_axis("gain", "Positives caught")
     origins = [{"curve": name, "flagged": 0, "gain": 0} for name in names]
@@ -76,7 +88,8 @@ def gain_chart(result: Result) -> Spec:
     return finished(spec | SQUARE, "Cumulative gain", "Dashed: picking at random.")
 
 
-def lift_chart(result: Result) -> Spec:
+def lift_chart(request: Request) -> Spec:
+    result = request.result
     points, names = _ranked(result)
     x, y = share_axis("flagged", "Cases flagged, highest risk first"), axis("lift", "Lift (times the overall rate)")
     chance = layer(data([{"lift": 1}]), "rule", {"y": y}, **DASHED)
@@ -84,9 +97,10 @@ def lift_chart(result: Result) -> Spec:
     return finished(spec | WIDE, "Cumulative lift", "Dashed: picking at random.")
 
 
-def decision_chart(result: Result) -> Spec:
+def decision_chart(request: Request) -> Spec:
+    result = request.result
     rows, names = _named_rows(result)
-    groups = result.runner.group_names
+    groups = group_keys(result.runner)
     fields = {"net_benefit": "net_benefit", "treat_all": "net_benefit_treat_all"}
     points = [
         {"curve": row["sqlroc_curve"], "group": identity(row, groups), "risk": number(row["threshold"])}
@@ -99,7 +113,7 @@ def decision_chart(result: Result) -> Spec:
     x = axis("risk", None, nice=False) | {"axis": {"title": "Risk at which one would treat", "format": ".0%"}}
     y = axis("net_benefit", "Net benefit (true positives per case)", domain=[-top / 4, top * 1.05], nice=False)
     everyone = {"x": x, "y": y | {"field": "treat_all"}, "detail": {"field": "group", "type": "nominal"}}
-    line = {"x": x, "y": y} | line_style(names, legend_title(result.runner))
+    line = {"x": x, "y": y} | line_style(names, legend_title(curve_keys(result.runner)))
     tip = {"x": x, "y": y, "tooltip": tooltip("curve", risk="~%", net_benefit=".4f", treat_all=".4f")}
     layers = [
         layer(data([{"net_benefit": 0}]), "rule", {"y": y}, color=MUTED),
@@ -111,15 +125,63 @@ def decision_chart(result: Result) -> Spec:
     return finished({"layer": layers} | WIDE, "Decision curve", note)
 
 
-def class_chart(result: Result) -> Spec:
+def class_chart(request: Request) -> Spec:
+    result = request.result
     if result.macro == "multiclass_auc":
         return finished(_bars(result, "class", ["auc"]), "AUC of each class against the rest")
     return finished(_bars(result, "class", ["precision", "recall", "f1"]), "Precision, recall and F1 by class")
 
 
-def fold_chart(result: Result) -> Spec:
+def fold_chart(request: Request) -> Spec:
+    result = request.result
     spec = _bars(result, "fold", ["recall", "precision", "specificity"])
     return finished(spec, "Rates on held-out folds", "Each fold is judged at the threshold that the others chose.")
+
+
+def band_chart(request: Request) -> Spec:
+    """How the cases of each class fall into the three bands."""
+    specs = {}
+    for bands in split(_named_rows(request.result)[0], ["sqlroc_curve"]).values():
+        parts = [
+            {"cases": row[column], "of": of, "band": row["band"], "order": place}
+            for of, column in _BANDED.items()
+            for place, row in enumerate(reversed(bands))
+        ]
+        shares: list[Spec] = [
+            {
+                "stack": "cases",
+                "groupby": ["of"],
+                "sort": [{"field": "order"}],
+                "offset": "normalize",
+                "as": ["from", "to"],
+            },
+            {"calculate": "datum.to - datum.from", "as": "share"},
+            {"calculate": "(datum.to + datum.from) / 2", "as": "middle"},
+        ]
+        sign = "≤" if is_lower(request.result.runner, bands[0]) else "≥"
+        rules = [f"{row['band']} {sign} {_rounded(row['threshold'])}" for row in bands if row["threshold"] is not None]
+        x = share_axis("from", ", ".join(rules))
+        y = {"field": "of", "type": "nominal", "scale": {"domain": list(_BANDED)}, "axis": {"title": None}}
+        tint = colour(["clear", "review", "flag"], field="band")
+        tint["scale"]["range"] = [COLOURS[5], "#d5dae0", COLOURS[4]]
+        bar = {
+            "x": x,
+            "x2": {"field": "to"},
+            "y": y,
+            "color": tint,
+            "tooltip": tooltip("band", "of", cases=",", share=".1%"),
+        }
+        text = {
+            "x": x | {"field": "middle"},
+            "y": y,
+            "text": {"field": "share", "type": "quantitative", "format": ".0%"},
+        }
+        layers = [
+            layer(data(parts), "bar", bar, shares),
+            layer(data(parts), "text", text, [*shares, {"filter": "datum.share > 0.07"}]),
+        ]
+        specs[bands[0]["sqlroc_curve"]] = {"layer": layers}
+    return finished(panels(specs, {"width": 480, "height": 130}, {"width": 280, "height": 90}), "Decision bands")
 
 
 def _bars(result: Result, column: str, rates: Sequence[str]) -> Spec:
@@ -142,10 +204,11 @@ def _bars(result: Result, column: str, rates: Sequence[str]) -> Spec:
             "y": {"field": "name", "type": "nominal", "scale": {"domain": order}, "axis": {"title": column}},
             "yOffset": {"field": "rate", "type": "nominal", "scale": {"domain": rates}},
         }
+        tip = {"tooltip": tooltip("name", "rate", value=".3f")}
         text = {"text": {"field": "value", "type": "quantitative", "format": ".3f"}}
         specs[own[0]["sqlroc_curve"]] = {
             "layer": [
-                layer(data(bars), "bar", place | {"color": colour(rates, field="rate", legend=len(rates) > 1)}),
+                layer(data(bars), "bar", place | {"color": colour(rates, field="rate", legend=len(rates) > 1)} | tip),
                 layer(data(bars), "text", place | text, align="left", dx=4, fontSize=10),
             ],
             "height": len(order) * (13 * len(rates) + 12),
@@ -157,7 +220,7 @@ def _named_rows(result: Result) -> tuple[list[dict[str, Any]], list[str]]:
     runner = result.runner
     if result.macro == "multiclass_auc" or result.arguments.get("predicted") is not None:
         # Here the scores, if any, stand for classes and not for models.
-        rows, keys = result.rows(), runner.group_names
+        rows, keys = result.rows(), group_keys(runner)
         names = short_names(rows, keys)
         require_at_most(len(names), MOST_CURVES, "a chart", "groups")
     else:
@@ -171,14 +234,19 @@ def _named_rows(result: Result) -> tuple[list[dict[str, Any]], list[str]]:
 def _ranked(result: Result) -> tuple[list[Spec], list[str]]:
     rows, names = _named_rows(result)
     return [
-        {"curve": row["sqlroc_curve"], "threshold": exact(row["threshold"]), "flagged": row["flagged_rate"]}
+        {"curve": row["sqlroc_curve"], "threshold": _rounded(row["threshold"]), "flagged": row["flagged_rate"]}
         | {"gain": row["gain"], "lift": row["lift"]}
         for row in rows
     ], names
 
 
+def _rounded(threshold: Any) -> str:
+    is_long = isinstance(threshold, float) and float(f"{threshold:.4g}") != threshold and threshold % 1
+    return f"about {threshold:.4g}" if is_long else exact(threshold)
+
+
 def _dotted_line(result: Result, points: list[Spec], origins: list[Spec], place: Spec, names: list[str]) -> list[Spec]:
-    style = line_style(names, legend_title(result.runner))
+    style = line_style(names, legend_title(curve_keys(result.runner)))
     tip = tooltip("curve", "threshold", flagged=".1%", gain=".1%", lift=".2f")
     return [
         layer(data(origins + points), "line", place | style),

@@ -1,84 +1,118 @@
 """The rows behind a chart over thresholds: few, whatever the size of the source."""
 
 import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlroc.catalog.declarations import COSTS
+from sqlroc.catalog.declarations import COSTS, declaration
 from sqlroc.errors import DataError
+from sqlroc.present.charts.request import Request
+from sqlroc.present.charts.score_axis import ScoreAxis, length_behind
 from sqlroc.present.charts.style import Spec, number
 from sqlroc.present.curves import (
     Row,
     curve_keys,
     curve_names,
+    has_models,
     is_lower,
     point_threshold,
     require_few_curves,
     split,
+    threshold_text,
 )
-from sqlroc.present.formatting import exact, shortest_threshold
-from sqlroc.query.result import Result
-from sqlroc.query.runner import Runner
+from sqlroc.present.formatting import shortest_threshold
 
 POINTS = 400
-_CHOICE = ("metric", "min_precision", "min_recall", "min_specificity", "max_flagged", "beta", "prevalence", *COSTS)
+_POINTS_IN_ALL = 30_000
 _LANDMARKS = 7
 _FEW_POINTS = 16
+_PRICED = ("prevalence", *COSTS)
 
 
 @dataclass
 class Curve:
-    """Each row has `text`, its threshold as it should be printed. They run from strict to loose."""
+    """Rows run from strict to loose. Each has `text`, its threshold as it should be printed."""
 
     key: str
     name: str
-    sign: str
+    model: str | None
+    is_lower: bool
+    is_graded: bool
     rows: list[Row]
-    best: Row | None
+    best: list[Row]
+    given: list[Row]
 
-    def point(self, row: Row, name: str | None = None) -> Spec:
-        return {
-            "curve": name or self.name,
-            "order": row["tp"] + row["fp"],
-            "threshold": self.rule(row),
-            "at": number(row["threshold"]),
-            "cost": row.get("total_cost"),
-        } | {column: row[column] for column in ("tp", "fp", "recall", "fpr", "precision", "specificity")}
+    @property
+    def marked(self) -> list[Row]:
+        return self.given or self.best
 
-    def points(self, name: str | None = None) -> list[Spec]:
-        return [self.point(row, name) for row in self.rows]
+    def points(self, rows: Iterable[Row], name: str | None = None, axis: ScoreAxis | None = None) -> list[Spec]:
+        return [
+            {
+                "curve": name or self.name,
+                "order": row["tp"] + row["fp"],
+                "threshold": self.rule(row),
+                "at": axis.place(row) if axis and not _is_by_case(row) else None,
+                "cost": row.get("total_cost"),
+            }
+            | {column: row[column] for column in ("tp", "fp", "recall", "fpr", "precision", "specificity")}
+            for row in rows
+        ]
 
     def rule(self, row: Row) -> str:
-        return "flag nobody" if row["text"] is None else f"{self.sign} {row['text']}"
+        if row["text"] is None:
+            return "each case's own" if _is_by_case(row) else "flag nobody"
+        if math.isinf(row["point_score"]):
+            return str(row["text"]) if (row["point_score"] < 0) == self.is_lower else "flag everybody"
+        return f"{'≤' if self.is_lower else '≥'} {row['text']}"
 
 
-def thinned_curves(result: Result) -> list[Curve]:
-    """The result's own thresholds if it lists some; else its curves thinned, each with its best row."""
-    runner, arguments = result.runner, result.arguments
-    require_few_curves(runner, "a chart")
-    keys = curve_keys(runner)
-    choice = {name: arguments[name] for name in _CHOICE if name in arguments}
-    points = min(arguments.get("points") or POINTS, POINTS)
-    found = Result(runner, "chart_rows", choice | {"points": points}).rows()
-    listed = arguments.get("thresholds")
-    own = {} if listed is None else _at_thresholds(runner, listed, choice)
+def thinned_curves(request: Request, points: int = POINTS) -> list[Curve]:
+    """Each curve, with its best row and the rows of the thresholds that were given."""
+    runner = request.result.runner
+    points = min(points, _POINTS_IN_ALL // max(require_few_curves(runner, "a chart"), 1))
+    choice = request.own(*declaration("chart_rows").arguments) if _chooses(request) else request.own(*_PRICED)
+    found = request.rows_of("chart_rows", **choice | {"points": points, "confidence": None})
     names = curve_names(runner, found)
     curves = []
-    for key, rows in split(found, keys).items():
+    for key, rows in split(found, curve_keys(runner)).items():
+        model = rows[0]["model"] if has_models(runner) else None
         rows = [{**row, "text": point_threshold(runner, row)} for row in rows]
-        best = [row for row in rows if row["sqlroc_part"] == 1]
-        drawn = [row for row in rows if row["sqlroc_part"] == 2]
-        lower = is_lower(runner, rows[0])
-        drawn += [row for row in best if all(row["threshold"] != other["threshold"] for other in drawn)]
-        drawn.sort(key=lambda row: -math.inf if row["threshold"] is None else row["threshold"] * (1 if lower else -1))
-        curves.append(Curve(key, names[key], "≤" if lower else "≥", own.get(key, drawn), best[0] if best else None))
+        best = [row for row in rows if row["is_best"]]
+        drawn = list({row["point_score"]: row for row in rows}.values())
+        curves.append(Curve(key, names[key], model, is_lower(runner, rows[0]), any(map(_is_level, rows)), drawn, best, []))
+    if given := _given(request):
+        for curve, rows in zip(curves, _counted_at(request, curves, given), strict=True):
+            curve.given = rows
     return curves
 
 
-def areas(runner: Runner) -> dict[str, Row]:
+def curves_to_draw(request: Request) -> list[Curve]:
+    """Through the result's own thresholds, if it lists some."""
+    curves = thinned_curves(request, min(request.result.arguments.get("points") or POINTS, POINTS))
+    if _lists_its_rows(request):
+        for curve, rows in zip(curves, _counted_at(request, curves, request.own("thresholds")), strict=True):
+            curve.rows = rows
+    return curves
+
+
+def score_axes(curves: list[Curve], with_nobody: bool = True) -> dict[str | None, ScoreAxis]:
+    """One for each model, which its groups share."""
+    axes = {}
+    for model in dict.fromkeys(curve.model for curve in curves):
+        own = [curve for curve in curves if curve.model == model]
+        lines = [[row for row in curve.rows if with_nobody or row["text"] is not None] for curve in own]
+        marked = [row for curve in own for row in curve.given + curve.best if with_nobody or row["text"] is not None]
+        axes[model] = ScoreAxis(lines, own[0].is_lower, any(curve.is_graded for curve in own), marked)
+    return axes
+
+
+def areas(request: Request) -> dict[str, Row]:
     """Each curve's summary, exact whatever is drawn. Counts that are not of one cohort have none."""
+    runner = request.result.runner
     try:
-        rows = Result(runner, "summary", {"confidence": None}).rows()
+        rows = request.rows_of("summary", confidence=request.confidence)
     except DataError:
         if "tp" not in runner.inputs:
             raise
@@ -86,18 +120,72 @@ def areas(runner: Runner) -> dict[str, Row]:
     return {key: own[0] for key, own in split(rows, curve_keys(runner)).items()}
 
 
-def landmarks(result: Result, curves: list[Curve]) -> dict[str, list[Row]]:
-    """Rows at a few round thresholds along each curve, counted exactly at those numbers."""
-    runner = result.runner
-    given = "tp" in runner.inputs or result.arguments.get("thresholds") is not None
-    rows = {curve.key: [row for row in curve.rows if number(row["threshold"]) is not None] for curve in curves}
-    if given or all(len(own) <= _FEW_POINTS for own in rows.values()):
+def landmarks(request: Request, curves: list[Curve]) -> list[list[Row]]:
+    """For each curve, rows at a few round thresholds along it, counted exactly at those numbers."""
+    rows = [[row for row in curve.rows if number(row["point_score"]) is not None] for curve in curves]
+    runner = request.result.runner
+    is_fixed = "tp" in runner.inputs or _lists_its_rows(request) or runner.has_levels()
+    if is_fixed or all(len(own) <= _FEW_POINTS for own in rows):
         return rows
-    wanted = {curve.key: _round_thresholds(rows[curve.key], curve.sign == "≤") for curve in curves}
-    if not (listed := sorted(set().union(*wanted.values()))):
-        return {}
-    counted = _at_thresholds(runner, listed, result.arguments)
-    return {key: [row for row in counted[key] if float(row["threshold"]) in own] for key, own in wanted.items()}
+    wanted = [_round_thresholds(own, curve.is_lower) for own, curve in zip(rows, curves, strict=True)]
+    if not (listed := sorted(set().union(*wanted))):
+        return [[] for _ in curves]
+    try:
+        counted = _counted_at(request, curves, {"thresholds": listed})
+    except DataError:
+        # One score's round thresholds may lie past another's detection limit.
+        return rows
+    return [[row for row in own if row["point_score"] in kept] for own, kept in zip(counted, wanted, strict=True)]
+
+
+def _chooses(request: Request) -> bool:
+    return request.result.macro == "best_threshold"
+
+
+def _lists_its_rows(request: Request) -> bool:
+    return request.result.arguments.get("thresholds") is not None and request.result.macro != "decision_bands"
+
+
+def _given(request: Request) -> dict[str, Any]:
+    """The thresholds to mark: those of `plot`, else the result's, else the evaluation's."""
+    marks = request.thresholds
+    if isinstance(marks, Mapping):
+        return {"threshold": marks}
+    if marks is not None:
+        return {"thresholds": list(marks) if isinstance(marks, Iterable) and not isinstance(marks, str) else [marks]}
+    given = {} if _chooses(request) else {**request.defaults, **request.result.arguments}
+    return {"threshold": given["threshold"]} if "threshold" in given else {}
+
+
+def _counted_at(request: Request, curves: list[Curve], cuts: Mapping[str, Any]) -> list[list[Row]]:
+    """Each curve's rows at one `threshold` or at several `thresholds`."""
+    macro = "confusion_matrix" if "threshold" in cuts else "threshold_metrics"
+    counted = split(request.rows_of(macro, **request.own(*_PRICED), **cuts), curve_keys(request.result.runner))
+    return [[_as_point(request, curve, row) for row in counted.get(curve.key, [])] for curve in curves]
+
+
+def _as_point(request: Request, curve: Curve, row: Row) -> Row:
+    score = row["threshold"]
+    if score is None:
+        return {**row, "point_score": None, "text": None}
+    if curve.is_graded:
+        score = min(curve.rows[1:], key=lambda own: abs(length_behind(own) - length_behind(row)))["point_score"]
+    return {**row, "point_score": float(score), "text": threshold_text(request.result.runner, row)}
+
+
+def _is_level(row: Row) -> bool:
+    """Beside a score that has levels, the thresholds of one that has none come as text too."""
+    try:
+        return row["threshold"] is not None and not math.isclose(
+            float(row["threshold"]), row["point_score"], rel_tol=1e-6
+        )
+    except ValueError:
+        return True
+
+
+def _is_by_case(row: Row) -> bool:
+    """A threshold that is a column has no one value."""
+    return row["text"] is None and bool(row["tp"] + row["fp"])
 
 
 def _round_thresholds(rows: list[Row], lower: bool) -> set[float]:
@@ -106,16 +194,9 @@ def _round_thresholds(rows: list[Row], lower: bool) -> set[float]:
         return set()
     stretches: dict[int, list[float]] = {}
     for row in rows:
-        along = ((row["recall"] or 0) + (row["fpr"] or 0)) / 2
-        stretches.setdefault(min(int(along * _LANDMARKS), _LANDMARKS - 1), []).append(float(row["threshold"]))
+        stretch = min(int(length_behind(row) * _LANDMARKS), _LANDMARKS - 1)
+        stretches.setdefault(stretch, []).append(float(row["point_score"]))
     return {
         float(shortest_threshold(scores[len(scores) // 4], scores[len(scores) * 3 // 4], lower, single=False))
         for scores in stretches.values()
     }
-
-
-def _at_thresholds(runner: Runner, thresholds: Any, arguments: dict[str, Any]) -> dict[str, list[Row]]:
-    own = {name: arguments[name] for name in ("prevalence", *COSTS) if name in arguments}
-    rows = Result(runner, "threshold_metrics", own | {"thresholds": thresholds}).rows()
-    texts = [row | {"text": None if row["threshold"] is None else exact(row["threshold"])} for row in rows]
-    return split(texts, curve_keys(runner))

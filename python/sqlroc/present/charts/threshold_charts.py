@@ -5,201 +5,222 @@ from collections.abc import Mapping, Sequence
 from sqlroc.errors import ArgumentError
 from sqlroc.present.charts import drawings
 from sqlroc.present.charts.crossings import crossings
-from sqlroc.present.charts.style import SQUARE, WIDE, Spec, data, finished, layer, panels, sequence
-from sqlroc.present.charts.thinned_curves import Curve, areas, landmarks, thinned_curves
-from sqlroc.present.curves import (
-    Row,
-    curve_keys,
-    curve_names,
-    has_models,
-    name_of,
-    require_few_curves,
-    split,
+from sqlroc.present.charts.request import Request
+from sqlroc.present.charts.score_axis import ScoreAxis
+from sqlroc.present.charts.style import SQUARE, WIDE, Spec, data, finished, layer, legend_title, panels, sequence
+from sqlroc.present.charts.thinned_curves import (
+    Curve,
+    areas,
+    curves_to_draw,
+    landmarks,
+    score_axes,
+    thinned_curves,
 )
-from sqlroc.present.formatting import amount, printable, rate
-from sqlroc.query.result import Result
-from sqlroc.query.runner import Runner
+from sqlroc.present.curves import Row, curve_keys, has_models, name_of, split
+from sqlroc.present.formatting import amount, percent, rate
 
 _MOST_LABELLED = 3
+_HISTOGRAM_POINTS = 2000
 _CRITERIA = {"cost": "the lowest cost", "youden_j": "the highest Youden's J"}
 
 
-def roc_chart(result: Result) -> Spec:
-    curves, summaries = thinned_curves(result), areas(result.runner)
+def roc_chart(request: Request) -> Spec:
+    runner, curves, summaries = request.result.runner, curves_to_draw(request), areas(request)
     names = _with_areas(curves, summaries, "auc", "AUC")
-    points = [point for curve, name in zip(curves, names, strict=True) for point in curve.points(name)]
-    if "tp" in result.runner.inputs and summaries and result.arguments.get("thresholds") is None:
+    points, marked = _points(curves, names)
+    if "tp" in runner.inputs and summaries and request.result.arguments.get("thresholds") is None:
         # The area of a table of counts runs on to the corner where everybody is flagged.
         points += [
             {"curve": name, "order": 1e308, "fpr": 1, "recall": 1, "threshold": "flag everybody"} for name in names
         ]
-    crossed = [crossing.as_point() for crossing in crossings({curve.name: curve.rows for curve in curves})]
-    spec = drawings.roc(data(points), data(_best(curves, names)), data(crossed), names, legend_title(result.runner))
-    spec["layer"] += _threshold_labels(result, curves, names, "fpr", "recall", align="left", dx=8, dy=11)
-    notes = _best_note(result, curves), _labels_note(curves), "Crosses: where the curves cross." if crossed else None
-    return finished(spec | SQUARE, "ROC curve", *notes)
+    rivals = {} if request.plain else {curve.name: curve.rows for curve in curves}
+    crossed = [crossing.as_point() for crossing in crossings(rivals)]
+    spec = drawings.roc(data(points), data(marked), data(crossed), names, legend_title(curve_keys(runner)))
+    spec["layer"] += _threshold_labels(request, curves, names, "fpr", "recall", align="left", dx=8, dy=11)
+    notes = [_mark_note(request, curves), _labels_note(request, curves)]
+    if request.confidence is not None:
+        spec["layer"].insert(0, drawings.roc_band(data(_band(request, curves, names)), names))
+        notes.append(f"Shaded: a pointwise {percent(request.confidence)} confidence band.")
+    return finished(spec | SQUARE, "ROC curve", *notes, "Crosses: where the curves cross." if crossed else None)
 
 
-def precision_recall_chart(result: Result) -> Spec:
-    curves, summaries = thinned_curves(result), areas(result.runner)
-    restated = result.arguments.get("prevalence")
+def precision_recall_chart(request: Request) -> Spec:
+    curves, summaries = curves_to_draw(request), areas(request)
+    restated = request.result.arguments.get("prevalence")
     names = _with_areas(curves, {} if restated else summaries, "average_precision", "AP")
-    points = [point for curve, name in zip(curves, names, strict=True) for point in curve.points(name)]
+    points, marked = _points(curves, names)
     levels = {restated} if restated else {row["prevalence"] for row in summaries.values()} - {None}
     chance = [
         {"precision": float(level), "label": "chance" if level == max(levels) else ""} for level in sorted(levels)
     ]
-    legend = legend_title(result.runner)
-    spec = drawings.precision_recall(data(points), data(_best(curves, names)), data(chance), names, legend)
-    spec["layer"] += _threshold_labels(result, curves, names, "recall", "precision", align="right", dx=-7, dy=11)
+    legend = legend_title(curve_keys(request.result.runner))
+    spec = drawings.precision_recall(data(points), data(marked), data(chance), names, legend)
+    spec["layer"] += _threshold_labels(request, curves, names, "recall", "precision", align="right", dx=-7, dy=11)
+    notes = _mark_note(request, curves), _labels_note(request, curves), _prevalence_note(request)
+    return finished(spec | SQUARE, "Precision-recall curve", *notes)
+
+
+def rates_chart(request: Request) -> Spec:
+    curves = curves_to_draw(request)
+    axes, specs = score_axes(curves), {}
+    for curve in curves:
+        points, marked = _points([curve], [curve.name], axes[curve.model])
+        specs[curve.name] = drawings.rates(data(points), data(marked), _x(request, axes[curve.model], "Threshold"))
+    return finished(panels(specs), "Rates by threshold", _mark_note(request, curves, "Line"), _prevalence_note(request))
+
+
+def cost_chart(request: Request) -> Spec:
+    if "cost_fn" not in request.result.arguments:
+        raise ArgumentError("the cost chart needs cost_fn and cost_fp: plot cost_curve, or pass them to this result.")
+    runner, curves = request.result.runner, curves_to_draw(request)
+    names = {
+        curve.key: curve.name + (f": {_price(curve, curve.marked[0])}" if curve.marked and curves[1:] else "")
+        for curve in curves
+    }
+    top = max((_cost_top(curve) for curve in curves), default=0) or None
+    axes, specs = score_axes(curves), {}
+    legend = None if has_models(runner) else legend_title(curve_keys(runner))
+    # Each model has a scale of its own, so each gets a panel.
+    for own in [[curve] for curve in curves] if has_models(runner) else [curves] if curves else []:
+        first, axis = own[0], axes[own[0].model]
+        points, marked = _points(own, [names[curve.key] for curve in own], axis)
+        spec = drawings.cost(
+            data(points), data(marked), list(names.values()), _x(request, axis, "Threshold"), top, legend
+        )
+        if len(own) == 1:
+            priced = [point | {"label": _price(first, row)} for point, row in zip(marked, first.marked, strict=True)]
+            look = {"align": {"expr": "datum.at < 0.7 ? 'left' : 'right'"}, "dy": -15, "fontWeight": "bold"}
+            spec["layer"] += drawings.labels(priced, "at", "cost", list(names.values()), **look)
+        specs[first.name] = spec
+    only = curves[0] if len(curves) == 1 and curves[0].given and curves[0].best else None
+    lowest = only and f"The lowest cost is {_price(only, only.best[0])}."
     return finished(
-        spec | SQUARE,
-        "Precision-recall curve",
-        _best_note(result, curves),
-        _labels_note(curves),
-        _prevalence_note(result),
+        panels(specs, WIDE), "Cost by threshold", _mark_note(request, curves), lowest, _prevalence_note(request)
     )
 
 
-def rates_chart(result: Result) -> Spec:
-    curves = thinned_curves(result)
-    specs = {
-        curve.name: drawings.rates(
-            data(curve.points()), data(_best([curve], [curve.name])), _threshold_title(result.runner)
-        )
-        for curve in curves
-    }
-    notes = _best_note(result, curves, "Line"), _prevalence_note(result)
-    return finished(panels(specs), "Rates by threshold", *notes)
+def distribution_chart(request: Request) -> Spec:
+    if "tp" in request.result.runner.inputs:
+        raise ArgumentError("the distribution chart needs the score of each case, which counts per threshold lack.")
+    curves = thinned_curves(request, _HISTOGRAM_POINTS)
+    axes, specs = score_axes(curves, with_nobody=False), {}
+    for curve in curves:
+        axis = axes[curve.model]
+        bins = drawings.distribution_bins(curve.rows, axis, curve.is_lower)
+        marked = curve.points([row for row in curve.given if row["text"] is not None], axis=axis)
+        specs[curve.name] = drawings.distribution(data(bins), data(marked), _x(request, axis, "Score"))
+    is_marked = any(curve.given for curve in curves)
+    notes = "Each class adds up to 100%.", _mark_note(request, curves, "Line") if is_marked else None
+    return finished(panels(specs), "Scores by class", *notes)
 
 
-def cost_chart(result: Result) -> Spec:
-    if "cost_fn" not in result.arguments:
-        raise ArgumentError("the cost chart needs cost_fn and cost_fp: plot cost_curve, or pass them to this result.")
-    curves = thinned_curves(result)
-    notes = _best_note(result, curves), _prevalence_note(result)
-    title = _threshold_title(result.runner)
-    # Each model has a scale of its own, so each gets a panel.
-    together = [[curve] for curve in curves] if has_models(result.runner) else [curves]
-    names = [
-        curve.name + (f": {_lowest(curve, curve.best)}" if curve.best and len(curves) > 1 else "") for curve in curves
+def _x(request: Request, axis: ScoreAxis, word: str) -> Spec:
+    runner = request.result.runner
+    score = name_of(runner.inputs["score"])
+    title = word if has_models(runner) else score if word == "Score" else f"{word} on {score}"
+    return drawings.score_x(axis.titled(title), axis.ticks)
+
+
+def _points(curves: Sequence[Curve], names: Sequence[str], axis: ScoreAxis | None = None) -> list[list[Spec]]:
+    """The points of the lines, and the marked ones."""
+    named = list(zip(curves, names, strict=True))
+    return [
+        [point for curve, name in named for point in curve.points(curve.rows, name, axis)],
+        [point for curve, name in named for point in curve.points(curve.marked, name, axis)],
     ]
-    named = {curve.key: name for curve, name in zip(curves, names, strict=True)}
-    tops = [_cost_top(curve) for curve in curves]
-    top = None if None in tops else max(filter(None, tops), default=None)
-    legend = None if has_models(result.runner) else legend_title(result.runner)
-    specs = {}
-    for own in filter(None, together):
-        marked = _best(own, [named[curve.key] for curve in own])
-        points = [point for curve in own for point in curve.points(named[curve.key])]
-        spec = drawings.cost(data(points), data(marked), names, title, top, legend)
-        if len(own) == 1 and own[0].best and marked[0]["at"] is not None:
-            labelled = [marked[0] | {"label": _lowest(own[0], own[0].best)}]
-            spec["layer"] += drawings.labels(
-                labelled, "at", "cost", names, align="left", dx=6, dy=15, fontWeight="bold"
-            )
-        specs[own[0].name] = spec
-    shared = {"resolve": {"scale": {"y": "shared"}}} if len(specs) > 1 else {}
-    return finished(panels(specs, WIDE) | shared, "Cost by threshold", *notes)
 
 
-def distribution_chart(result: Result) -> Spec:
-    runner = result.runner
-    require_few_curves(runner, "a chart")
-    rows = Result(runner, "chart_bins", {}).rows()
-    names = curve_names(runner, rows)
-    specs = {
-        names[key]: drawings.distribution(data(drawings.distribution_bins(bins)), data([]), _score_title(runner))
-        for key, bins in split(rows, curve_keys(runner)).items()
-    }
-    return finished(panels(specs), "Scores by class", "Each class adds up to 100%. The end bins hold any outliers.")
-
-
-def legend_title(runner: Runner) -> str | None:
-    return ", ".join(map(printable, curve_keys(runner))) or None
-
-
-def _score_title(runner: Runner) -> str:
-    return "Score" if has_models(runner) else name_of(runner.inputs["score"])
-
-
-def _threshold_title(runner: Runner) -> str:
-    return "Threshold" if has_models(runner) else f"Threshold on {_score_title(runner)}"
+def _band(request: Request, curves: Sequence[Curve], names: Sequence[str]) -> list[Spec]:
+    bands = split(request.rows_of("chart_band", confidence=request.confidence), curve_keys(request.result.runner))
+    return [
+        {"curve": name} | {column: round(row[column], 5) for column in ("fpr", "recall_low", "recall_high")}
+        for curve, name in zip(curves, names, strict=True)
+        for row in bands.get(curve.key, [])
+    ]
 
 
 def _with_areas(curves: Sequence[Curve], summaries: Mapping[str, Row], column: str, word: str) -> list[str]:
+    def area(row: Row) -> str:
+        low, high = row.get(f"{column}_low"), row.get(f"{column}_high")
+        return rate(row[column]) + ("" if low is None else f", {rate(low)} to {rate(high)}")
+
     return [
-        f"{curve.name} ({word} {rate(summaries[curve.key][column])})" if curve.key in summaries else curve.name
+        f"{curve.name} ({word} {area(summaries[curve.key])})" if curve.key in summaries else curve.name
         for curve in curves
     ]
 
 
-def _best(curves: Sequence[Curve], names: Sequence[str]) -> list[Spec]:
-    return [curve.point(curve.best, name) for curve, name in zip(curves, names, strict=True) if curve.best]
-
-
-def _best_note(result: Result, curves: Sequence[Curve], mark: str = "Large dot") -> str | None:
-    chosen = [(curve, curve.best) for curve in curves if curve.best]
-    if not chosen:
+def _mark_note(request: Request, curves: Sequence[Curve], mark: str = "Large dot") -> str | None:
+    result = request.result
+    curve = next((curve for curve in curves if curve.marked), None)
+    if curve is None:
         return "No threshold meets the constraints." if result.macro == "best_threshold" else None
-    curve, best = chosen[0]
-    criterion = _CRITERIA.get(best["metric"], f"the best {best['metric'].replace('_', ' ')}")
+    rules = {own.rule(row): None for own in curves for row in own.marked}
+    which = f" ({', '.join(rules)})." if len(rules) == len(curve.marked) <= _MOST_LABELLED else "."
+    if curve.given:
+        return f"{mark}s: the given thresholds{which}" if curve.given[1:] else f"{mark}: the given threshold{which}"
+    metric = curve.best[0]["metric"]
     bounds = [f"{name} {value}" for name, value in result.arguments.items() if name.startswith(("min_", "max_"))]
-    within = f" with {', '.join(bounds)}" if bounds else ""
-    return f"{mark}: {criterion}{within}" + (f" ({curve.rule(best)})." if len(curves) == 1 else ".")
+    within = f" with {', '.join(bounds)}" if bounds and result.macro == "best_threshold" else ""
+    return f"{mark}: {_CRITERIA.get(metric, 'the best ' + metric.replace('_', ' '))}{within}{which}"
 
 
-def _labels_note(curves: Sequence[Curve]) -> str | None:
-    return "Numbers along the curve are thresholds." if 1 <= len(curves) <= _MOST_LABELLED else None
+def _has_landmarks(request: Request, curves: Sequence[Curve]) -> bool:
+    return 1 <= len(curves) <= _MOST_LABELLED and request.thresholds is None and not request.plain
 
 
-def _prevalence_note(result: Result) -> str | None:
-    prevalence = result.arguments.get("prevalence")
+def _labels_note(request: Request, curves: Sequence[Curve]) -> str | None:
+    return "Labels along the curve are thresholds." if _has_landmarks(request, curves) else None
+
+
+def _prevalence_note(request: Request) -> str | None:
+    prevalence = request.result.arguments.get("prevalence")
     return None if prevalence is None else f"Restated for a prevalence of {prevalence}."
 
 
-def _lowest(curve: Curve, best: Row) -> str:
-    return f"{amount(best['total_cost'])} ({curve.rule(best)})"
+def _price(curve: Curve, row: Row) -> str:
+    return f"{amount(row['total_cost'])} ({curve.rule(row)})"
 
 
-def _cost_top(curve: Curve) -> float | None:
-    """Twice the cheaper of flagging nobody and everybody, if the curve climbs far past that."""
-    costs = [row["total_cost"] for row in curve.rows]
-    if None in costs or curve.rows[0]["threshold"] is not None:
-        return None
-    top: float = 2 * min(costs[0], costs[-1])
-    marked = curve.best["total_cost"] if curve.best else 0
-    return top if max(0, marked) < top < max(costs) / 1.5 else None
+def _cost_top(curve: Curve) -> float:
+    """Twice the cheaper of flagging nobody and everybody, if the curve climbs far past that; else its highest cost."""
+    costs = [row["total_cost"] or 0 for row in curve.rows]
+    marked = max([0, *(row["total_cost"] or 0 for row in curve.marked)])
+    cut = max(2 * min(costs[0], costs[-1]), 1.15 * marked)
+    is_cut = curve.rows[0]["text"] is None and 0 < cut < max(costs) / 1.5
+    return float(cut if is_cut else 1.03 * max(marked, *costs))
 
 
 def _threshold_labels(
-    result: Result, curves: list[Curve], names: list[str], x: str, y: str, **look: str | int
+    request: Request, curves: list[Curve], names: list[str], x: str, y: str, **look: str | int
 ) -> list[Spec]:
-    """The best threshold and a few round ones, leaving out any that would print over another."""
-    if not curves or len(curves) > _MOST_LABELLED:
+    """The marked thresholds and a few round ones, leaving out any that would print over another."""
+    if len(curves) > _MOST_LABELLED:
         return []
-    along = landmarks(result, curves)
-    named = list(zip(curves, names, strict=True))
-    best = [curve.point(curve.best, name) | {"label": curve.rule(curve.best)} for curve, name in named if curve.best]
+    marked = [point | {"label": point["threshold"]} for point in _points(curves, names)[1]]
+    along = landmarks(request, curves) if _has_landmarks(request, curves) else []
     others = [
-        curve.point(row, name) | {"label": row["text"]} for curve, name in named for row in along.get(curve.key, [])
+        point | {"label": row["text"]}
+        for curve, name, rows in zip(curves, names, along, strict=False)
+        for point, row in zip(curve.points(rows, name), rows, strict=True)
+        # Near these edges a label would run into the axis.
+        if (point[y] or 0) > 0.06 and (x != "fpr" or (point[x] or 0) < 0.95)
     ]
-    # Near these edges a label would run into the axis.
-    others = [point for point in others if (point[y] or 0) > 0.06 and (x != "fpr" or (point[x] or 0) < 0.95)]
     placed: list[Spec] = []
-    for point in best + others:
-        if (
-            None not in (point[x], point[y])
-            and point["at"] is not None
-            and not any(_overlap(point, other, x, y) for other in placed)
-        ):
+    for point in marked + others:
+        if None in (point[x], point[y]):
+            continue
+        while point in marked and any(_overlap(point, other, x, y) for other in placed):
+            # A mark must keep its label, which moves down a line.
+            marked.append(point := point | {y: point[y] - 0.055})
+        if not any(_overlap(point, other, x, y) for other in placed):
             placed.append(point)
-    small = [point for point in placed if point not in best]
+    small = [point for point in placed if point not in marked]
     dots = {"x": sequence(x), "y": sequence(y), "color": {"field": "curve", "type": "nominal"}}
     return [
         layer(data(small), "circle", dots, size=30, opacity=1),
         *drawings.labels(small, x, y, names, **look),
-        *drawings.labels([point for point in placed if point in best], x, y, names, fontWeight="bold", **look),
+        *drawings.labels([point for point in placed if point in marked], x, y, names, fontWeight="bold", **look),
     ]
 
 

@@ -1,0 +1,77 @@
+"""A finished chart made fit for print: black and white, and of a set size."""
+
+import copy
+import numbers
+from collections.abc import Iterator, Sequence
+
+from sqlroc.errors import ArgumentError
+from sqlroc.present.charts.style import DASHES, Spec
+
+POINTS_PER_INCH = 72
+_INCHES = (2, 30)
+_GREYS = ["#000000", "#b0b0b0", "#686868", "#d8d8d8"]
+
+
+def in_black_and_white(chart: Spec) -> Spec:
+    """Dashes tell lines apart, and greys areas. The title goes, as a paper has its own caption."""
+    spec = copy.deepcopy(chart)
+    del spec["title"]
+    for part in _layers(spec):
+        mark, encoding = part["mark"], part["encoding"]
+        if "color" in mark and "white" not in str(mark["color"]):
+            mark["color"] = "black"
+        if mark["type"] in ("line", "rule"):
+            mark["strokeWidth"] = 0.5 if "strokeDash" in mark else 1.2
+        if mark["type"] == "circle" and mark.get("opacity") and isinstance(mark.get("size"), int):
+            mark["size"] = min(mark["size"], 30)
+        if "scale" not in (tint := encoding.get("color", {})):
+            continue
+        if tint["type"] == "quantitative":
+            encoding["color"] = tint | {"scale": tint["scale"] | {"range": ["white", "black"]}}
+            continue
+        shades = _GREYS if mark["type"] in ("bar", "rect") else ["black"]
+        legend = tint["legend"] and tint["legend"] | ({"symbolSize": 500} if shades == ["black"] else {})
+        encoding["color"] = tint = tint | {"scale": tint["scale"] | {"range": shades}, "legend": legend}
+        if mark["type"] == "line":
+            encoding["strokeDash"] = tint | {"scale": tint["scale"] | {"range": DASHES}}
+    config, black = spec["config"], {"labelColor": "black", "titleColor": "black"}
+    config["axis"] |= black | {"grid": False, "domainColor": "black", "tickColor": "black"}
+    config["legend"] |= black | {"symbolStrokeWidth": 1.2}
+    config["title"]["color"] = config["text"]["color"] = "black"
+    return spec
+
+
+def sized(chart: Spec, size: Sequence[float]) -> Spec:
+    """The whole figure at so many inches, with type of 8 and 9 points."""
+    sides = list(size) if isinstance(size, list | tuple) else []
+    if len(sides) != 2 or not all(isinstance(s, numbers.Real) and _INCHES[0] <= float(s) <= _INCHES[1] for s in sides):
+        raise ArgumentError(
+            f"size must be a width and a height, each from {_INCHES[0]} to {_INCHES[1]} inches, not {size}."
+        )
+    if "concat" in chart:
+        raise ArgumentError("size is for a chart of one panel, and this has several. Plot one group, model or metric.")
+    spec = copy.deepcopy(chart)
+    width, height = (round(side * POINTS_PER_INCH) for side in sides)
+    config = spec["config"]
+    config["axis"] |= {"labelFontSize": 8, "titleFontSize": 9, "titlePadding": 5, "labelLimit": width / 3}
+    config["title"] |= {"fontSize": 10, "subtitleFontSize": 8, "offset": 6, "limit": width - 10}
+    config["text"]["fontSize"] = 8
+    corner = (
+        {"orient": "bottom-right", "offset": 6}
+        if spec.get("usermeta", {}).get("has_free_corner")
+        else {"orient": "bottom", "offset": 8}
+    )
+    config["legend"] |= corner | {
+        "labelFontSize": 8,
+        "titleFontSize": 8,
+        "direction": "vertical",
+        "labelLimit": width - 80,
+    }
+    return spec | {"width": width, "height": height, "padding": 5, "autosize": {"type": "fit", "contains": "padding"}}
+
+
+def _layers(spec: Spec) -> Iterator[Spec]:
+    if "mark" in spec:
+        yield spec
+    for part in spec.get("layer") or spec.get("concat") or ():
+        yield from _layers(part)
