@@ -39,5 +39,6 @@
     'constant_rows': 'numbered values',
     'kept': 'as materialized',
     'streamed': 'as not materialized',
+    'fence': '\n    limit -1 offset 0',
     'fail': "json_extract('{}', {0})",
 }) }}{% endmacro %}
