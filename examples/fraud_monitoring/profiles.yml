@@ -1,0 +1,15 @@
+fraud_monitoring:
+  target: duckdb
+  outputs:
+    duckdb:
+      type: duckdb
+      path: fraud.duckdb
+      schema: fraud
+    postgres:
+      type: postgres
+      host: "{{ env_var('PGHOST', 'localhost') }}"
+      port: "{{ env_var('PGPORT', '5432') | int }}"
+      user: "{{ env_var('PGUSER', 'postgres') }}"
+      password: "{{ env_var('PGPASSWORD', '') }}"
+      dbname: "{{ env_var('PGDATABASE', 'postgres') }}"
+      schema: fraud
