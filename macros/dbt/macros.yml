@@ -34,6 +34,12 @@ macros:
   - {name: about_multiclass_summary, config: {docs: {show: false}}}
   - {name: about_partial_auc, config: {docs: {show: false}}}
   - {name: about_pr_curve, config: {docs: {show: false}}}
+  - {name: about_report_cases, config: {docs: {show: false}}}
+  - {name: about_report_change, config: {docs: {show: false}}}
+  - {name: about_report_choice, config: {docs: {show: false}}}
+  - {name: about_report_corners, config: {docs: {show: false}}}
+  - {name: about_report_drift, config: {docs: {show: false}}}
+  - {name: about_report_stops, config: {docs: {show: false}}}
   - {name: about_roc_auc, config: {docs: {show: false}}}
   - {name: about_roc_crossings, config: {docs: {show: false}}}
   - {name: about_roc_curve, config: {docs: {show: false}}}
@@ -530,6 +536,7 @@ macros:
   - {name: difference_tests, config: {docs: {show: false}}}
   - {name: differs, config: {docs: {show: false}}}
   - {name: double_constant, config: {docs: {show: false}}}
+  - {name: drawn_or_corners, config: {docs: {show: false}}}
   - {name: drift_at_most_failures, config: {docs: {show: false}}}
   - {name: drift_cells, config: {docs: {show: false}}}
   - {name: drift_columns, config: {docs: {show: false}}}
@@ -664,6 +671,7 @@ macros:
   - {name: inert, config: {docs: {show: false}}}
   - {name: input_arguments, config: {docs: {show: false}}}
   - {name: is_at_threshold, config: {docs: {show: false}}}
+  - {name: is_before_baseline, config: {docs: {show: false}}}
   - {name: is_column, config: {docs: {show: false}}}
   - {name: is_flagged_row, config: {docs: {show: false}}}
   - {name: is_improper, config: {docs: {show: false}}}
@@ -908,6 +916,7 @@ macros:
   - {name: paired_curves, config: {docs: {show: false}}}
   - {name: paired_terms, config: {docs: {show: false}}}
   - {name: part_sums, config: {docs: {show: false}}}
+  - {name: parted_at_period, config: {docs: {show: false}}}
   - {name: partial_arguments, config: {docs: {show: false}}}
   - name: partial_auc
     description: |
@@ -1024,6 +1033,12 @@ macros:
   - {name: reference_sides, config: {docs: {show: false}}}
   - {name: refuse, config: {docs: {show: false}}}
   - {name: regrouped, config: {docs: {show: false}}}
+  - {name: report_cases, config: {docs: {show: false}}}
+  - {name: report_change, config: {docs: {show: false}}}
+  - {name: report_choice, config: {docs: {show: false}}}
+  - {name: report_corners, config: {docs: {show: false}}}
+  - {name: report_drift, config: {docs: {show: false}}}
+  - {name: report_stops, config: {docs: {show: false}}}
   - {name: require, config: {docs: {show: false}}}
   - {name: require_absent, config: {docs: {show: false}}}
   - {name: require_choice, config: {docs: {show: false}}}
@@ -1411,6 +1426,7 @@ macros:
   - {name: with_trials, config: {docs: {show: false}}}
   - {name: with_values, config: {docs: {show: false}}}
   - {name: with_variances, config: {docs: {show: false}}}
+  - {name: without, config: {docs: {show: false}}}
   - {name: without_closing_row, config: {docs: {show: false}}}
   - {name: without_rounding, config: {docs: {show: false}}}
   - {name: without_underflow, config: {docs: {show: false}}}
