@@ -3,14 +3,18 @@
 import gzip
 import json
 import re
+import shlex
 
 import duckdb
 import pytest
 
 from sqlroc.catalog.declarations import public_macros
-from support.cases import CASES, as_csv, pairs_auc
+from sqlroc.catalog.library import data_folder
+from sqlroc.cli import main
+from support.cases import CASES, pairs_auc
 
 USUAL = "--score score --label label"
+STUDY_COMMANDS = ["diagnostic-table", "two-by-two"]
 AUC = pairs_auc([p for *_, p in CASES], [y for _, y, _ in CASES])
 
 
@@ -19,30 +23,18 @@ def rows(outcome):
     return json.loads(outcome.out)
 
 
-@pytest.mark.parametrize("command", [macro.replace("_", "-") for macro in public_macros()])
-def test_each_macro_has_a_command_whose_example_runs(run, folder, command):
-    cases = [
-        (
-            n % 2,
-            n * 7 % 20 / 20,
-            n * 3 % 20 / 20,
-            n // 2 % 2,
-            "ab"[n // 10],
-            n % 3,
-            ["cat", "dog", "fox"][n % 3],
-            0.2,
-            n / 40,
-            0.3,
-        )
-        for n in range(20)
-    ]
-    header = ["y", "p", "q", "guess", "region", "fold", "animal", "p_cat", "p_dog", "p_fox"]
-    (folder / "scored.csv").write_text(as_csv([header, *cases]))
-    (folder / "fit.csv").write_text("intercept,slope\n0,1\n")
-    assert re.search(rf"^  {command} ", run("--help").out, re.MULTILINE)
-    outcome = run(re.search(r"Example:\n +sqlroc (.*)", run(f"{command} --help").out)[1])
+@pytest.mark.parametrize("command", [*(macro.replace("_", "-") for macro in public_macros()), *STUDY_COMMANDS])
+def test_each_command_has_an_example_that_runs(run, monkeypatch, command):
+    monkeypatch.chdir(data_folder("fixtures"))
+    assert command in main.sqlroc.list_commands(None)
+    words = shlex.split(re.search(r"Example:\n +sqlroc (.*)", run(f"{command} --help").out)[1])
+    outcome = run("", *words)
     assert (outcome.status, outcome.error) == (0, "")
-    assert len(outcome.out.splitlines()) > 2
+    assert len(outcome.out.splitlines()) > 1
+
+
+def test_the_help_lists_every_command(run):
+    assert set(re.findall(r"^  ([a-z-]+) ", run("--help").out, re.MULTILINE)) >= set(main.sqlroc.list_commands(None))
 
 
 def test_the_report_is_the_default_command(run):

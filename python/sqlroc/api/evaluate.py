@@ -1,13 +1,17 @@
 """The Python entry point."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from numbers import Real
 from typing import Any, Literal
 
 from sqlroc.api.evaluation import Evaluation
 from sqlroc.api.methods import Cost, Threshold
+from sqlroc.api.study import StudyTable, counts_table, require_level
 from sqlroc.catalog.declarations import input_arguments
+from sqlroc.errors import ArgumentError
 from sqlroc.markers import UNSET, Expr, Unset
-from sqlroc.query.classes import by_class
+from sqlroc.query.classes import as_scores, by_class
 from sqlroc.query.opening import DEFAULTS, open_runner
 from sqlroc.sources.opening import FILE_OPTIONS
 
@@ -77,8 +81,36 @@ def evaluate_table(
     arguments = {name: given[name] for name in names if given[name] is not None or name == "threshold"}
     if threshold is UNSET:
         del arguments["threshold"]
-    if classes is not None:
-        arguments = by_class(arguments, classes)
+    columns = {} if classes is None else by_class(arguments.get("score"), classes)
+    if columns:
+        arguments |= as_scores(columns, positive)
     file_options = {name: given[name] for name in FILE_OPTIONS}
     runner, defaults = open_runner(source, arguments, file_options, connection, dialect)
-    return Evaluation(runner, defaults, classes is not None and isinstance(arguments["score"], Mapping))
+    if len(columns) != 2:
+        return Evaluation(runner, defaults, runner if columns else None)
+    columns[arguments["positive"]] = runner.inputs["score"]
+    return Evaluation(runner, defaults, runner.replacing({"score": columns, "positive": None}))
+
+
+def two_by_two(
+    *, tp: int, fp: int, fn: int, tn: int, confidence: float = 0.95, prevalence: float | None = None
+) -> StudyTable:
+    """Sensitivity, specificity, predictive values and likelihood ratios from four counts, each with its interval.
+
+    Arguments:
+        tp, fp, fn, tn: True positives, false positives, false negatives and true negatives.
+        confidence: Level of the intervals.
+        prevalence: Restates the predictive values for this share of positives.
+
+    Columns:
+        tp, fp, fn, tn: The counts.
+        sensitivity, specificity, ppv, npv, lr_positive, lr_negative: Each also with _low and _high.
+
+    Example:
+        sqlroc.two_by_two(tp=172, fp=135, fn=28, tn=665)
+    """
+    for name, count in {"tp": tp, "fp": fp, "fn": fn, "tn": tn}.items():
+        if isinstance(count, bool) or not isinstance(count, Real | Decimal) or count % 1 != 0 or count < 0:
+            raise ArgumentError(f"{name} must be a whole number of cases, 0 or more, not {count!r}.")
+    counts = evaluate_table(score=[1, 0], positives=[int(tp), int(fn)], negatives=[int(fp), int(tn)], threshold=1)
+    return counts_table(counts.confusion_matrix(confidence=require_level(confidence), prevalence=prevalence))

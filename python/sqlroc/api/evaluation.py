@@ -6,11 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sqlroc.api.methods import Methods
+from sqlroc.api.methods import Methods, Threshold
 from sqlroc.api.result import Result
-from sqlroc.catalog.declarations import declaration, input_arguments
+from sqlroc.api.study import StudyTable, choice_arguments, marker_table, require_level
+from sqlroc.catalog.declarations import Declaration, declaration, input_arguments
 from sqlroc.errors import ArgumentError
-from sqlroc.markers import UNSET
+from sqlroc.markers import UNSET, Unset
 from sqlroc.query.runner import Runner
 from sqlroc.rendering.render import require_known
 
@@ -21,10 +22,12 @@ class Evaluation(Methods):
     A cost or threshold left out of a method is the one given to `evaluate_table`.
     """
 
-    def __init__(self, runner: Runner, defaults: Mapping[str, Any], has_class_scores: bool = False) -> None:
+    def __init__(self, runner: Runner, defaults: Mapping[str, Any], by_class: Runner | None = None) -> None:
+        """`by_class` reads a score for each class. With more than two classes it is `runner` itself."""
         self.runner = runner
         self.defaults = dict(defaults)
-        self.has_class_scores = has_class_scores
+        self.has_class_scores = by_class is runner
+        self._by_class = by_class
 
     @cached_property
     def auc(self) -> float | None:
@@ -35,6 +38,44 @@ class Evaluation(Methods):
             raise ArgumentError("auc is for one curve, and there are several. roc_auc() gives a row for each.")
         auc: float | None = rows[0]["auc"]
         return auc
+
+    def diagnostic_table(
+        self,
+        threshold: Threshold | Unset = UNSET,
+        *,
+        confidence: float = 0.95,
+        prevalence: float | None = None,
+        **arguments: Any,
+    ) -> StudyTable:
+        """The table that a diagnostic study prints, with a row for each marker and the methods under it.
+
+        Arguments:
+            threshold: The cut-off, or one for each marker. Left out, best_threshold chooses them.
+            confidence: Level of the intervals.
+            prevalence: Restates the predictive values for this share of positives.
+            arguments: How best_threshold is to choose, such as min_recall=0.9; and any input arguments.
+
+        Columns:
+            marker, n_positive, n_negative, n_missing: Each score, and its cases.
+            direction, threshold, cut_off: Which results count as positive.
+            tp, fp, fn, tn: The counts at the cut-off.
+            auc, sensitivity, specificity, ppv, npv, lr_positive, lr_negative: Each also with _low and _high.
+
+        Example:
+            ev = evaluate_table("hcg.csv", score=["hcg", "progesterone"], label="pregnant")
+            ev.diagnostic_table(min_recall=0.9)
+        """
+        choosing = choice_arguments()
+        require_known("diagnostic_table", arguments, [*input_arguments(), *choosing])
+        choice = {name: value for name, value in arguments.items() if name in choosing and value is not None}
+        inputs = {name: value for name, value in arguments.items() if name not in choosing}
+        if choice and threshold is not UNSET:
+            raise ArgumentError(f"threshold gives the cut-off, and {next(iter(choice))} would choose it. Pass one.")
+        areas = self.roc_auc(confidence=require_level(confidence), **inputs)
+        shared = {"confidence": confidence, "prevalence": prevalence, **inputs}
+        if choice or (threshold is UNSET and "threshold" not in self.defaults):
+            return marker_table(areas, self.best_threshold(**choice, **shared))
+        return marker_table(areas, self.confusion_matrix(threshold=threshold, **shared))
 
     def report(self, path: str | os.PathLike[str]) -> Path:
         """Writes one self-contained HTML page to decide from. It holds aggregates only."""
@@ -56,7 +97,8 @@ class Evaluation(Methods):
         about = declaration(macro)
         require_known(macro, given["inputs"], [*input_arguments(), *about.arguments])
         inputs = {name: value for name, value in given["inputs"].items() if name in about.inputs}
-        runner = self.runner.replacing(inputs) if inputs else self.runner
+        runner = self.runner if "score" in inputs else self._runner_for(about, given)
+        runner = runner.replacing(inputs) if inputs else runner
         own = self._with_defaults({name: given[name] for name in about.arguments}, runner)
         own |= {name: value for name, value in given["inputs"].items() if name in about.refused}
         if "fit" in own:
@@ -65,6 +107,19 @@ class Evaluation(Methods):
             own["fit"], method = fit_as_table(own["fit"], runner)
             own.setdefault("method", method)
         return Result(runner, macro, own, self.defaults)
+
+    def _runner_for(self, about: Declaration, given: Mapping[str, Any]) -> Runner:
+        """Given no threshold, a macro that can compare classes takes the highest score as the prediction."""
+        may_predict = "predicted" in about.arguments and given["predicted"] is None and "predicted" not in self.defaults
+        has_threshold = given.get("threshold", UNSET) is not UNSET or "threshold" in self.defaults
+        if self._by_class and (about.scores_are_classes or (may_predict and not has_threshold)):
+            return self._by_class
+        if self.has_class_scores and about.needs_outcomes and (may_predict or "predicted" not in about.arguments):
+            raise ArgumentError(
+                f"{about.name} is for two classes here. Use multiclass_auc, multiclass_summary or "
+                "classification_report; or for one class against the rest, pass its column as score and it as positive."
+            )
+        return self.runner
 
     def _with_defaults(self, own: Mapping[str, Any], runner: Runner) -> dict[str, Any]:
         """Of a default threshold and default predictions, the one is used that suits the call."""

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from sqlroc.api.shown import Shown
+from sqlroc.present.tables import Grid, Sheet, result_as_grids
 from sqlroc.query import result
 
 if TYPE_CHECKING:
     from sqlroc.present.charts import Chart
 
 
-class Result(result.Result):
+class Result(result.Result, Shown):
     """A query that runs when its rows are first asked for. It is read once, and can be pickled."""
 
     def plot(
@@ -45,12 +47,8 @@ class Result(result.Result):
             size=size,
         )
 
-    def _repr_html_(self) -> str:
-        from sqlroc.present.notebook import result_as_html
+    def grids(self, most_rows: int | None = None) -> list[Grid]:
+        return result_as_grids(self, most_rows)
 
-        return result_as_html(self)
-
-    def __repr__(self) -> str:
-        from sqlroc.present.tables import result_as_text
-
-        return result_as_text(self)
+    def sheets(self) -> list[Sheet]:
+        return [Sheet(self.macro, *self.table)]

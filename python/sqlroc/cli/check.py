@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from sqlroc.api.checks import all_checks
-from sqlroc.cli.commands import DB_OPTION, SQL_OPTIONS
+from sqlroc.cli.opening import DB_OPTION
+from sqlroc.cli.sql import SQL_OPTIONS
 from sqlroc.engines.connect import engine_for
 from sqlroc.engines.duck import private_duckdb
 from sqlroc.rendering.dialects import dialect_named

@@ -10,6 +10,7 @@ import click
 from sqlroc.catalog.declarations import declaration, public_macros
 from sqlroc.cli.check import check_command
 from sqlroc.cli.commands import macro_command, report_command
+from sqlroc.cli.study import diagnostic_table_command, two_by_two_command
 from sqlroc.errors import SqlrocError, suggestion
 from sqlroc.present.formatting import printable
 from sqlroc.sources.paths import is_file
@@ -21,19 +22,26 @@ Examples:
   sqlroc best-threshold scored --db postgresql://me@host/db --score p --label churned --min-recall 0.9
   sqlroc roc-auc analytics.scored --score p --label churned --sql --dialect bigquery
 """
+_OTHER_COMMANDS = {
+    "report": report_command,
+    "diagnostic-table": diagnostic_table_command,
+    "two-by-two": two_by_two_command,
+    "check": check_command,
+}
 
 
 class Commands(click.Group):
     """Builds only the command that is called, and takes a first word that names none as a source."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return ["report", *(macro.replace("_", "-") for macro in public_macros()), "check"]
+        return [*_OTHER_COMMANDS, *(macro.replace("_", "-") for macro in public_macros())]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         macro = cmd_name.replace("-", "_")
         if macro in public_macros():
             return macro_command(macro)
-        return report_command() if macro == "report" else check_command() if macro == "check" else None
+        build = _OTHER_COMMANDS.get(cmd_name.replace("_", "-"))
+        return build() if build else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         names = self.list_commands(ctx)
@@ -46,10 +54,10 @@ class Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        rows = [(macro.replace("_", "-"), declaration(macro).summary) for macro in public_macros()]
-        first, last = report_command(), check_command()
         with formatter.section("Commands"):
-            formatter.write_dl([("report", first.help or ""), *rows, ("check", last.help or "")])
+            formatter.write_dl([(name, (build().help or "").split("\n")[0]) for name, build in _OTHER_COMMANDS.items()])
+        with formatter.section("Commands that run one macro"):
+            formatter.write_dl([(macro.replace("_", "-"), declaration(macro).summary) for macro in public_macros()])
 
 
 @click.group(

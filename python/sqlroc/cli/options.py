@@ -80,7 +80,7 @@ def read_arguments(
             name, _, text = pair.partition("=")
             name = name.strip().replace("-", "_")
             if name not in [*kinds, "source"] or not text:
-                raise ArgumentError(f"{pair!r} must be NAME=TEXT, where NAME is source or one of this command's options.")
+                raise ArgumentError(f"{pair!r} must be NAME=TEXT, where NAME is source or an option of this command.")
             if name in arguments and kinds[name].kind in _COLUMN_LISTS:
                 earlier = arguments[name]
                 arguments[name] = [*(earlier if isinstance(earlier, list) else [earlier]), marker(text)]
@@ -95,7 +95,7 @@ def _read(name: str, about: Argument, given: Any, has_levels: bool) -> Any:
 
     def item(text: Any) -> Any:
         if about.kind in NUMBERS_OR_NAMES or (about.kind is Kind.THRESHOLDS and has_levels):
-            return _number(name, text) if re.fullmatch(_NUMBER, text) else text
+            return number_or_text(name, text)
         return _number(name, text) if about.kind in (Kind.NUMBER, Kind.NUMBERS, Kind.THRESHOLDS) else text
 
     if about.kind in _COLUMN_LISTS:
@@ -103,6 +103,10 @@ def _read(name: str, about: Argument, given: Any, has_levels: bool) -> Any:
     if about.per_model and (len(given) > 1 or re.match(r"[^<>,]+=", given[0])):
         return {model: value(text) for model, text in _pairs(name, given, about.kind is not Kind.VALUES).items()}
     return value(given[0] if about.per_model else given)
+
+
+def number_or_text(name: str, text: str) -> int | float | str | None:
+    return _number(name, text) if re.fullmatch(_NUMBER, text) else text
 
 
 def _number(name: str, text: str) -> int | float | None:

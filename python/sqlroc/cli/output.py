@@ -1,47 +1,98 @@
-"""Results as CSV, JSON or a table, printed or saved."""
+"""The options that say where a table or chart goes, and putting it there."""
 
-import json
-import math
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from decimal import Decimal
-from functools import partial
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import duckdb
+import click
 
 from sqlroc.api.result import Result
-from sqlroc.catalog.declarations import declaration
+from sqlroc.cli.options import number_or_text
 from sqlroc.errors import ArgumentError
 from sqlroc.present.formatting import printable
-from sqlroc.rendering.dialects import quote_name
-from sqlroc.sources.spreadsheet_formulas import escaped, escaped_in_sql
+from sqlroc.present.saving import check_destination, replacing
+from sqlroc.present.tables import LaidOut
+from sqlroc.present.writing import SUFFIXES, format_for, write
 
-FORMATS = ("table", "csv", "json")
-_BY_SUFFIX = {".txt": "table", ".csv": "csv", ".json": "json"}
-_OTHER_FORMATS = {
-    *(".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx", ".xls", ".docx", ".pdf", ".html", ".png", ".svg"),
-    *(".gz", ".zip", ".duckdb", ".sqlite", ".db"),
-}
-_PLAIN_TYPES = ("int", "integer", "float", "double", "decimal", "boolean")
+TABLE_OPTIONS = [
+    click.Option(
+        ["--format", "style"], type=click.Choice(list(SUFFIXES)), help="Default: table, or as --output's suffix says."
+    ),
+    click.Option(["--output"], metavar="FILE", help=f"Write the result to a file: {', '.join(SUFFIXES.values())}."),
+]
+_CHART_SETTINGS = [
+    click.Option(["--kind"], metavar="NAME", help="With --plot: another view, where there are several."),
+    click.Option(["--plot-metric"], metavar="NAME", help="With --plot: the column to draw for periods or slices."),
+    click.Option(["--mark"], metavar="THRESHOLD", multiple=True, help="With --plot: a cut-off to mark. Repeatable."),
+    click.Option(["--band"], is_flag=True, help="With --plot: draw the ROC curve's 95% confidence band."),
+    click.Option(["--plain"], is_flag=True, help="With --plot: black and white, for print."),
+    click.Option(["--size"], metavar="WxH", help="With --plot: the figure's size in inches, such as 3.5x3.5."),
+]
+CHART_OPTIONS = [
+    click.Option(["--plot"], metavar="FILE", help="Save the result's chart; the suffix picks the format."),
+    *_CHART_SETTINGS,
+    click.Option(
+        ["--ppi"], type=click.IntRange(min=1), default=144, show_default=True, help="With --plot: a PNG's resolution."
+    ),
+]
+_MOST_ROWS_PRINTED = 2000
 
 
-def format_for(style: str | None, output: str | None) -> str:
-    suffix = Path(output or "").suffix.lower()
-    if output and not style and suffix not in _BY_SUFFIX:
-        raise ArgumentError(f"cannot tell the format of {output}. End it in .csv, .json or .txt, or give --format.")
-    style = style or _BY_SUFFIX.get(suffix, "table")
-    if suffix in _OTHER_FORMATS and suffix != f".{style}":
-        raise ArgumentError(f"cannot write {output}: its name promises another format than {style}.")
-    return style
+def check_outputs(options: Mapping[str, Any]) -> None:
+    """What can be refused before any work."""
+    output, plot = options["output"], options.get("plot")
+    for setting in _CHART_SETTINGS:
+        if options.get(setting.name or "") and not plot:
+            raise ArgumentError(f"{setting.opts[0]} is for a chart, so it needs --plot.")
+    if plot and output and Path(plot).resolve() == Path(output).resolve():
+        raise ArgumentError("--plot and --output name the same file.")
+    if options["style"] == "xlsx" and not output:
+        raise ArgumentError("a workbook cannot be printed. Name its file with --output.")
+
+
+def deliver(table: LaidOut, options: Mapping[str, Any], when_done: ExitStack) -> None:
+    """Writes drafts, which are printed or put in place as `when_done` closes: after the progress bar has gone."""
+    output, plot = options["output"], options.get("plot")
+    destinations = [path for path in (plot, output) if path]
+    inputs = table.input_files if destinations else []
+    for destination in destinations:
+        check_destination(destination, inputs)
+        when_done.enter_context(_announcing(destination))
+    style = format_for(options["style"], output or None)
+    chart = table.plot(**_chart_settings(options)) if plot and isinstance(table, Result) else None
+    if output or options["style"] or not plot:
+        draft = when_done.enter_context(replacing(output, inputs) if output else _printing(style))
+        write(table, style, draft, _MOST_ROWS_PRINTED if style == "table" and not output else None, last_use=True)
+    if chart and plot:
+        chart.save(plot, ppi=options["ppi"])
+
+
+def _chart_settings(options: Mapping[str, Any]) -> dict[str, Any]:
+    size = options["size"] and tuple(number_or_text("size", side) for side in options["size"].lower().split("x"))
+    if size and (len(size) != 2 or not all(isinstance(side, int | float) for side in size)):
+        raise ArgumentError(f"--size must be a width and a height in inches, such as 3.5x3.5, not {options['size']!r}.")
+    return {
+        "kind": options["kind"],
+        "metric": options["plot_metric"],
+        "thresholds": [number_or_text("mark", text) for text in options["mark"]] or None,
+        "confidence": 0.95 if options["band"] else None,
+        "plain": options["plain"],
+        "size": size or None,
+    }
 
 
 @contextmanager
-def printing(style: str) -> Iterator[Path]:
+def _announcing(destination: str) -> Iterator[None]:
+    yield
+    click.echo(f"Wrote {printable(destination)}", err=True)
+
+
+@contextmanager
+def _printing(style: str) -> Iterator[Path]:
     """Yields a file to write. It is printed if the block succeeds, so a failed query prints no rows."""
     with TemporaryDirectory(prefix="sqlroc-") as folder:
         path = Path(folder, "result")
@@ -52,48 +103,3 @@ def printing(style: str) -> Iterator[Path]:
         else:
             with path.open("rb") as file:
                 shutil.copyfileobj(file, sys.stdout.buffer)
-
-
-def write_result(result: Result, style: str, path: Path, every_row: bool) -> None:
-    """`every_row` is for a table, which is otherwise cut to what a person will read."""
-    if style == "csv":
-        result.streamed(partial(_write_csv, result, path))
-        return
-    columns, rows = result.table
-    with path.open("w", encoding="utf-8", newline="") as file:
-        if style == "table":
-            from sqlroc.present.tables import MOST_ROWS, result_as_text
-
-            print(result_as_text(result, len(rows) if every_row else MOST_ROWS), file=file)
-        else:
-            encode = json.JSONEncoder(default=str, allow_nan=False).encode
-            objects = (encode(dict(zip(columns, map(_json_value, row), strict=True))) for row in rows)
-            file.write("[")
-            file.writelines(f",\n {text}" if number else text for number, text in enumerate(objects))
-            file.write("]\n")
-
-
-def _write_csv(result: Result, path: Path, relation: duckdb.DuckDBPyRelation) -> None:
-    cells = []
-    for place, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
-        cell = f"#{place}"
-        if kind.id == "double" and declaration(result.macro).kind_of(name) in ("count", "cases"):
-            whole = f"{cell} = trunc({cell}) and abs({cell}) < 1e15"
-            cell = f"case when {whole} then {cell}::bigint::varchar else {cell}::varchar end"
-        elif not kind.id.endswith(_PLAIN_TYPES):
-            cell = escaped_in_sql(f"cast({cell} as varchar)")
-        cells.append(f"{cell} as {quote_name(escaped(name), 'duckdb')}")
-    relation.project(", ".join(cells)).write_csv(str(path), header=True, compression="none")
-
-
-def _json_value(value: Any) -> Any:
-    """JSON has no infinity, so an infinite threshold is a string."""
-    if isinstance(value, float) and not math.isfinite(value):
-        return json.dumps(value)
-    if isinstance(value, Decimal):
-        return float(value) if value.is_finite() and Decimal(repr(float(value))) == value else str(value)
-    if isinstance(value, list | tuple):
-        return list(map(_json_value, value))
-    if isinstance(value, dict):
-        return {str(key): _json_value(item) for key, item in value.items()}
-    return value

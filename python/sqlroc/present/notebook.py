@@ -5,15 +5,14 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from sqlroc.present.short_report import Notes, Paragraph, Part, report_parts
-from sqlroc.present.tables import Grid, result_as_grids
-from sqlroc.query.result import Result
+from sqlroc.present.tables import Grid
 
 if TYPE_CHECKING:
     from sqlroc.api.evaluation import Evaluation
 
 
-def result_as_html(result: Result) -> str:
-    return _block([_table(grid) for grid in result_as_grids(result)])
+def grids_as_html(grids: Sequence[Grid]) -> str:
+    return _block(list(map(_table, grids)))
 
 
 def evaluation_as_html(evaluation: "Evaluation") -> str:
@@ -33,12 +32,16 @@ def _block(parts: list[str]) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">{"".join(parts)}</div>'
 
 
+def _lines(text: str) -> str:
+    return escape(text).replace("\n", "<br>")
+
+
 def _table(grid: Grid) -> str:
     def line(tag: str, texts: Sequence[str]) -> str:
         cells = zip(texts, grid.alignment, strict=True)
         return (
             "<tr>"
-            + "".join(f'<{tag} style="text-align:{side}">{escape(text)}</{tag}>' for text, side in cells)
+            + "".join(f'<{tag} style="text-align:{side}">{_lines(text)}</{tag}>' for text, side in cells)
             + "</tr>"
         )
 

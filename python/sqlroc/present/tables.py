@@ -1,14 +1,15 @@
 """Results as tables of text, for a terminal or a notebook."""
 
+import textwrap
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
-
-from tabulate import tabulate
 
 from sqlroc.present.formatting import amount, exact, printable
 from sqlroc.query.result import Result
+from sqlroc.query.table import Table
 
-MOST_ROWS = 2000
 _MOST_CLASSES = 30
 
 
@@ -19,18 +20,44 @@ class Grid(NamedTuple):
     note: str = ""
 
 
-def result_as_text(result: Result, most_rows: int = 40) -> str:
-    return "\n\n".join(map(grid_as_text, result_as_grids(result, most_rows)))
+class Sheet(NamedTuple):
+    title: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    note: str = ""
+
+
+class LaidOut(Table):
+    """A table that can be written in every format."""
+
+    @property
+    @abstractmethod
+    def input_files(self) -> list[Path]:
+        """The files that no output may replace."""
+
+    @abstractmethod
+    def grids(self, most_rows: int | None = None) -> list[Grid]:
+        """As people read it."""
+
+    @abstractmethod
+    def sheets(self) -> list[Sheet]:
+        """As a workbook holds it."""
+
+
+def tabulated(grid: Grid, style: str) -> str:
+    # Slow to import, and most calls show no table.
+    from tabulate import tabulate
+
+    alignment = grid.alignment if grid.cells else None
+    return tabulate(grid.cells, grid.headers, tablefmt=style, colalign=alignment, disable_numparse=True)
 
 
 def grid_as_text(grid: Grid) -> str:
-    style = "simple" if grid.headers else "plain"
-    alignment = grid.alignment if grid.cells else None
-    text = tabulate(grid.cells, grid.headers, tablefmt=style, colalign=alignment, disable_numparse=True)
-    return f"{text}\n{grid.note}" if grid.note else text
+    text = tabulated(grid, "simple" if grid.headers else "plain")
+    return "\n".join([text, *textwrap.wrap(grid.note, 120, break_on_hyphens=False)])
 
 
-def result_as_grids(result: Result, most_rows: int = 40) -> list[Grid]:
+def result_as_grids(result: Result, most_rows: int | None = 40) -> list[Grid]:
     """One row reads downward; a long table shows its two ends."""
     columns, rows = result.table
     is_matrix = result.macro == "confusion_matrix"
@@ -42,6 +69,7 @@ def result_as_grids(result: Result, most_rows: int = 40) -> list[Grid]:
             [], [(printable(name), cell(result, name, value)) for name, value in row.items()], ["left", "right"]
         )
         return [two_by_two(row), lines] if is_matrix and "tp" in row else [lines]
+    most_rows = most_rows or len(rows)
     shown = rows if len(rows) <= most_rows else [*rows[: most_rows // 2], *rows[-most_rows // 2 :]]
     cells = [[cell(result, name, value) for name, value in zip(columns, row, strict=True)] for row in shown]
     note = ""

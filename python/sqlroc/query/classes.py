@@ -9,20 +9,26 @@ from sqlroc.sources.arrays import is_array
 from sqlroc.sources.frames import columns_of
 
 
-def by_class(arguments: Mapping[str, Any], classes: Any) -> dict[str, Any]:
-    """Two columns are one score, the second being positive unless `positive` names the first."""
+def by_class(matrix: Any, classes: Any) -> dict[Any, Any]:
+    """Each class and its column."""
     names = [name.item() if hasattr(name, "item") else name for name in classes] if is_array(classes) else []
     if len(names) < 2 or len(set(map(str, names))) < len(names):
         raise ArgumentError("classes must list two or more different classes, as a model's classes_ does.")
-    columns = _columns(arguments.get("score"))
+    columns = _columns(matrix)
     if len(columns) != len(names):
         raise ArgumentError(f"score must have a column for each of the {len(names)} classes, and has {len(columns)}.")
-    if len(names) > 2:
-        return {**arguments, "score": dict(zip(names, columns, strict=True))}
-    positive = arguments.get("positive", names[1])
-    if positive not in names:
+    return dict(zip(names, columns, strict=True))
+
+
+def as_scores(columns: Mapping[Any, Any], positive: Any) -> dict[str, Any]:
+    """Two columns are one score, the second being positive unless `positive` names the first."""
+    if len(columns) > 2:
+        return {"score": columns}
+    names = list(columns)
+    chosen = [name for name in names if positive is None or positive == name]
+    if not chosen:
         raise ArgumentError(f"positive is {positive!r}, which is not among the classes {names}.")
-    return {**arguments, "score": columns[names.index(positive)], "positive": positive}
+    return {"score": columns[chosen[-1]], "positive": chosen[-1]}
 
 
 def _columns(matrix: Any) -> list[Any]:

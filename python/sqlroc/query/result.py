@@ -1,36 +1,27 @@
 """The table that a macro gives. It is read once, in the form that is first asked for."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
-from importlib import import_module
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from pathlib import Path
+from typing import Any, TypeVar
 
 import duckdb
 
 from sqlroc.catalog.declarations import declaration
 from sqlroc.engines.base import Rows
 from sqlroc.engines.duck import DuckDB
-from sqlroc.errors import ArgumentError, SqlrocError, suggestion
-from sqlroc.query.duckdb_rows import BATCH_ROWS, Frame, as_frame, has_plain_types, relation_of
+from sqlroc.errors import SqlrocError
+from sqlroc.query.duckdb_rows import Frame, as_frame, has_plain_types, relation_of
 from sqlroc.query.runner import Runner
+from sqlroc.query.table import Table
 from sqlroc.rendering.dialects import trait
-
-if TYPE_CHECKING:
-    import pandas
-    import polars
-    import pyarrow
 
 T = TypeVar("T")
 
 
-class NoSuchColumn(ArgumentError, KeyError):
-    __str__ = ArgumentError.__str__
-
-
-class Result:
+class Result(Table):
     """A query that runs when its rows are first asked for."""
 
     def __init__(
@@ -42,6 +33,7 @@ class Result:
         self.group_names = runner.group_names
         self._runner: Runner | None = runner
         self._sql = ""
+        self._files: list[Path] = []
         self._rows: Rows | None = None
         self._frame: Frame | None = None
         self._lock = threading.RLock()
@@ -51,6 +43,11 @@ class Result:
         if self._runner is None:
             raise SqlrocError("this result was pickled, so it has its rows but not its source. Plot it before that.")
         return self._runner
+
+    @property
+    def input_files(self) -> list[Path]:
+        """The files that no output may replace."""
+        return self._runner.input_files if self._runner else self._files
 
     @property
     def sql(self) -> str:
@@ -72,45 +69,18 @@ class Result:
                 self._rows = self._alike_on_every_engine(self._read(self.runner.engine.fetch))
             return self._rows
 
-    def rows(self) -> list[dict[str, Any]]:
-        """Each row as a dict. NULL is None."""
-        columns, values = self.table
-        return [dict(zip(columns, row, strict=True)) for row in values]
+    def streamed(self, write: Callable[[duckdb.DuckDBPyRelation], None], last_use: bool = False) -> None:
+        with self._lock:
+            if self._is_unread_on_duckdb() and last_use:
+                self._read(partial(self._on_relation, write))
+                return
+            if self._is_unread_on_duckdb():
+                self._frame = self._read(partial(self._on_relation, partial(as_frame, "arrow")))
+        with relation_of(self._frame or self.table) as relation:
+            write(relation)
 
-    def to_arrow(self) -> "pyarrow.Table":
-        library = _package("pyarrow", "to_arrow")
-        return self._as("arrow", library.Table, library.table, lambda relation: relation.to_arrow_table(BATCH_ROWS))
-
-    def to_pandas(self) -> "pandas.DataFrame":
-        library = _package("pandas", "to_pandas")
-        frame = self._as("pandas", library.DataFrame, library.DataFrame, lambda relation: relation.df())
-        # The caller may change it. From version 3 on, pandas copies a column only then.
-        return frame.copy(deep=library.__version__ < "3")
-
-    def to_polars(self) -> "polars.DataFrame":
-        library = _package("polars", "to_polars")
-        if find_spec("pyarrow"):
-            return cast("polars.DataFrame", library.from_arrow(self.to_arrow(), rechunk=False))
-        return cast("polars.DataFrame", library.DataFrame(self.table.by_column()))
-
-    def streamed(self, write: Callable[[duckdb.DuckDBPyRelation], None]) -> None:
-        """Hands the rows to a writer, as the last use of the result: those not yet read from DuckDB are not kept."""
-        if self._is_unread_on_duckdb():
-            self._read(partial(self._on_relation, write))
-        else:
-            with relation_of(self._frame or self.table) as relation:
-                write(relation)
-
-    def __getitem__(self, name: str) -> Any:
-        """A column's value if there is one row, and otherwise its values as a list."""
-        if name not in self.columns:
-            raise NoSuchColumn(f"the result has no column {name!r}. {suggestion(str(name), self.columns)}")
-        place = self.columns.index(name)
-        values = [row[place] for row in self.table.values]
-        return values[0] if len(values) == 1 else values
-
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        return iter(self.rows())
+    def kind_of(self, column: str) -> str:
+        return declaration(self.macro).kind_of(column)
 
     def __len__(self) -> int:
         return len(self._frame.table if self._frame else self.table.values)
@@ -118,7 +88,7 @@ class Result:
     def __getstate__(self) -> dict[str, Any]:
         """The rows travel, and the source stays."""
         left_behind = {"_frame": None, "_runner": None, "_lock": None, "defaults": {}}
-        return {**vars(self), "_rows": self.table, "_sql": self.sql, **left_behind}
+        return {**vars(self), "_rows": self.table, "_sql": self.sql, "_files": self.input_files, **left_behind}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _lock=threading.RLock())
@@ -172,10 +142,3 @@ def _tidied(kind: str, values: Sequence[Any]) -> Sequence[Any]:
     if Decimal in types and kind not in ("score", "key"):
         return [None if value is None else float(value) for value in values]
     return values
-
-
-def _package(name: str, method: str) -> Any:
-    try:
-        return import_module(name)
-    except ImportError:
-        raise SqlrocError(f"{method}() needs the package {name}. rows() needs none.") from None

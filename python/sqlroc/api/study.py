@@ -1,0 +1,107 @@
+"""A diagnostic study's tables, put together from the macros' results."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from sqlroc.api.result import Result
+from sqlroc.api.shown import Shown
+from sqlroc.catalog.library import macros_for
+from sqlroc.engines.base import Rows
+from sqlroc.errors import ArgumentError, DataError
+from sqlroc.present.study_methods import Study, as_percent, marker_methods, title_of, two_by_two_methods
+from sqlroc.present.study_table import ENDS, Row, cut_off, marker_grid, rates_of, two_by_two_grids
+from sqlroc.present.tables import Grid, Sheet
+from sqlroc.query.needs import items_of
+
+
+class StudyTable(Shown):
+    """A table for a paper, with `methods`, the text that goes under it. `rows()` has the unrounded numbers."""
+
+    def __init__(self, rows: Sequence[Row], grids: Sequence[Grid], input_files: Sequence[Path] = ()) -> None:
+        self.methods = grids[-1].note
+        self._rows = Rows(list(rows[0]), [tuple(row.values()) for row in rows])
+        self._grids, self._input_files = list(grids), list(input_files)
+
+    @property
+    def table(self) -> Rows:
+        return self._rows
+
+    @property
+    def input_files(self) -> list[Path]:
+        return self._input_files
+
+    def grids(self, most_rows: int | None = None) -> list[Grid]:
+        return self._grids
+
+    def sheets(self) -> list[Sheet]:
+        def on_one_line(row: Sequence[str]) -> list[str]:
+            return [text.replace("\n", " ") for text in row]
+
+        grid = self._grids[-1]
+        laid_out = Sheet("Table", on_one_line(grid.headers), list(map(on_one_line, grid.cells)), self.methods)
+        return [laid_out, Sheet("Numbers", *self._rows)]
+
+
+def choice_arguments() -> list[str]:
+    """The arguments by which best_threshold chooses."""
+    return [name for name in macros_for().choice_arguments() if name not in ("confidence", "prevalence")]
+
+
+def require_level(confidence: float | None) -> float:
+    if confidence is None:
+        raise ArgumentError("a study's table has intervals, so confidence must be a level such as 0.95.")
+    return confidence
+
+
+def marker_table(areas: Result, rates: Result) -> StudyTable:
+    """`areas` is from roc_auc, and `rates` from best_threshold or confusion_matrix."""
+    runner = areas.runner
+    given = {name: value for name, value in {**runner.inputs, **rates.arguments}.items() if value is not None}
+    keys = areas.columns[: areas.columns.index("n_positive")]
+    # A repr, since a group may be a list or NaN.
+    rates_by_key = {repr([row[key] for key in keys]): row for row in rates}
+    limits, rows = runner.limit_spellings(), []
+    for area in areas:
+        at_cut_off = rates_by_key.get(repr([area[key] for key in keys]), {})
+        marker = area["model"] if "model" in keys else _only_marker(given["score"])
+        direction = _of_marker(given.get("direction"), marker) or "higher"
+        threshold = at_cut_off.get("threshold")
+        own_limits = limits.get(marker) or next(iter(limits.values()), {})
+        rows.append(
+            {key: area[key] for key in keys if key != "model"}
+            | {"marker": marker, **{name: area[name] for name in ("n_positive", "n_negative", "n_missing")}}
+            | {f"auc{end}": area[f"auc{end}"] for end in ENDS}
+            | {"direction": direction, "threshold": threshold}
+            | {"cut_off": _cut_off(at_cut_off, _of_marker(given.get("threshold"), marker), direction, own_limits)}
+            | rates_of(at_cut_off)
+        )
+    if not any(row["n_positive"] or row["n_negative"] for row in rows):
+        raise DataError("there are no cases with both a result and an outcome.")
+    chosen_by = rates.rows()[0]["metric"] if rates.macro == "best_threshold" else None
+    methods = marker_methods(Study(rows, given, chosen_by, [text for own in limits.values() for text in own.values()]))
+    shown_keys = [*(key for key in keys if key != "model"), "marker"]
+    grid = marker_grid(rows, shown_keys, "weight" in given or bool(given.get("weighted")), methods)
+    return StudyTable(rows, [grid], runner.input_files)
+
+
+def counts_table(matrix: Result) -> StudyTable:
+    row = rates_of(matrix.rows()[0])
+    methods = two_by_two_methods(row, matrix.arguments)
+    return StudyTable([row], two_by_two_grids(row, as_percent(matrix.arguments["confidence"]), methods))
+
+
+def _only_marker(score: Any) -> str:
+    return title_of(next(iter(score)) if isinstance(score, Mapping) else items_of(score)[0])
+
+
+def _of_marker(value: Any, marker: str) -> Any:
+    return {str(key): item for key, item in value.items()}.get(marker) if isinstance(value, Mapping) else value
+
+
+def _cut_off(row: Row, given: Any, direction: str, limits: Mapping[float, str]) -> str:
+    """A cut-off that is a column has no value, and goes by its name."""
+    if row.get("tp") is None:
+        return "n/a"
+    is_column = row["threshold"] is None and given is not None
+    return cut_off(title_of(given) if is_column else row["threshold"], direction == "lower", limits)

@@ -1,0 +1,99 @@
+"""The tables that a diagnostic study prints. Every number in them is a macro's."""
+
+import math
+from collections.abc import Mapping, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any
+
+from sqlroc.present.formatting import amount, exact, printable
+from sqlroc.present.tables import Grid
+
+Row = Mapping[str, Any]
+RATES = {
+    "sensitivity": "Sensitivity, %",
+    "specificity": "Specificity, %",
+    "ppv": "PPV, %",
+    "npv": "NPV, %",
+    "lr_positive": "LR+",
+    "lr_negative": "LR\N{MINUS SIGN}",
+}
+ENDS = ("", "_low", "_high")
+UNDEFINED = "n/a"
+
+
+def rates_of(row: Row) -> dict[str, Any]:
+    """The counts and rates of a threshold's row, under the names that a study uses."""
+    rates = {name + end: row.get(name.replace("ppv", "precision") + end) for name in RATES for end in ENDS}
+    return {name: row.get(name) for name in ("tp", "fp", "fn", "tn")} | rates
+
+
+def marker_grid(rows: Sequence[Row], keys: Sequence[str], weighted: bool, methods: str) -> Grid:
+    """`keys` are the columns that tell the rows apart, the marker last."""
+    counts = {"n_positive": "Positive", "n_negative": "Negative"}
+    counts = {name: f"{title}\n{'weight' if weighted else 'cases'}" for name, title in counts.items()}
+    if any(row["n_missing"] for row in rows):
+        counts["n_missing"] = "Left\nout"
+    headers = [*map(printable, keys[:-1]), "Marker", *counts.values(), "AUC", "Cut-off", *RATES.values()]
+    cells = [
+        [
+            *(_key(key, row) for key in keys),
+            *(amount(row[name]) for name in counts),
+            _estimate("auc", row),
+            row["cut_off"],
+            *(_estimate(name, row) for name in RATES),
+        ]
+        for row in rows
+    ]
+    return Grid(headers, cells, ["left"] * len(keys) + ["right"] * (len(headers) - len(keys)), methods)
+
+
+def two_by_two_grids(row: Row, level: str, methods: str) -> list[Grid]:
+    counts = [
+        ["Test positive", amount(row["tp"]), amount(row["fp"])],
+        ["Test negative", amount(row["fn"]), amount(row["tn"])],
+    ]
+    rates = [[title, _number(name, row[name]), _interval(name, row)] for name, title in RATES.items()]
+    sides = ["left", "right", "right"]
+    return [
+        Grid(["", "Condition present", "Condition absent"], counts, sides),
+        Grid(["", "Estimate", f"{level} CI"], rates, sides, methods),
+    ]
+
+
+def cut_off(threshold: Any, lower: bool, limits: Mapping[float, str]) -> str:
+    """Which results count as positive. Every digit is kept, so that the cut-off gives the same counts again."""
+    if threshold is None:
+        return "none"
+    if isinstance(threshold, float) and math.isinf(threshold):
+        return "any" if (threshold > 0) == lower else printable(limits.get(threshold, threshold))
+    return f"{'≤' if lower else '≥'} {printable(threshold if isinstance(threshold, str) else exact(threshold))}"
+
+
+def _key(name: str, row: Row) -> str:
+    if name.startswith("slice_") and row.get("slice_column", "") is None:
+        return "all"
+    return "missing" if row[name] is None else printable(row[name]).removesuffix(" 00:00:00")
+
+
+def _estimate(name: str, row: Row) -> str:
+    interval = _interval(name, row)
+    return _number(name, row[name]) + (f"\n({interval})" if interval else "")
+
+
+def _interval(name: str, row: Row) -> str:
+    ends = [row[name + end] for end in ENDS[1:]]
+    return "" if None in ends else "\N{EN DASH}".join(_number(name, value) for value in ends)
+
+
+def _number(name: str, value: float | None) -> str:
+    """Halves round up, as by hand. More decimals are given where it would read as 0 or as perfect, and is not."""
+    if value is None:
+        return UNDEFINED
+    is_ratio = name.startswith("lr_")
+    scale, decimals = (1, 3) if name == "auc" else (1, 2 if value < 10 else 1) if is_ratio else (100, 1)
+    number = Decimal(f"{value:.12g}") * scale
+    while True:
+        rounded = number.scaleb(decimals).to_integral_value(ROUND_HALF_UP).scaleb(-decimals)
+        if rounded == number or (rounded and (is_ratio or rounded != scale)):
+            return f"{rounded:.{decimals}f}"
+        decimals += 1
