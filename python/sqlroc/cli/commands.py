@@ -21,7 +21,7 @@ from sqlroc.query.opening import DEFAULTS
 _CLASSES_OPTION = click.Option(
     ["--classes"],
     metavar="A,B,...",
-    help="The class that each --score is for, in their order. The highest is predicted.",
+    help="The class of each --score, in order. The highest is predicted.",
 )
 
 

@@ -47,7 +47,7 @@ def take_source(arguments: dict[str, Any], options: Mapping[str, Any]) -> Any:
 
 def evaluate(source: Any, arguments: Mapping[str, Any], options: Mapping[str, Any]) -> Evaluation:
     """A database that is only set in the environment does not stand in the way of reading a file."""
-    is_ambient = click.get_current_context().get_parametertake_source("db") is ParameterSource.ENVIRONMENT
+    is_ambient = click.get_current_context().get_parameter_source("db") is ParameterSource.ENVIRONMENT
     connection = None if is_ambient and is_file(source, beside_database=True) else options["db"]
     dialect = options.get("dialect")
     return evaluate_table(source, connection=connection, dialect=dialect, **arguments, **file_options(options))

@@ -87,7 +87,7 @@ class Result(Table):
 
     def __getstate__(self) -> dict[str, Any]:
         """The rows travel, and the source stays."""
-        left_behind = {"_frame": None, "_runner": None, "_lock": None, "defaults": {}}
+        left_behind: dict[str, Any] = {"_frame": None, "_runner": None, "_lock": None, "defaults": {}}
         return {**vars(self), "_rows": self.table, "_sql": self.sql, "_files": self.input_files, **left_behind}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
