@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench sql
+.PHONY: demo test lint bench generated
 
 demo: .venv/has-plot
 	@echo "== Breast cancer: how well does a logistic model find malignant tumours?"
@@ -25,14 +25,20 @@ lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/has-bench
+bench: .venv/has-bench .venv/monitors
 	PYTHONPATH=tests $(BIN)/python -m benchmarks $(BENCH_ARGS)
 
-sql: .venv/has-test
-	$(BIN)/python -m sqlroc.installers
+generated: .venv/has-test
+	$(BIN)/python -m generators
+	$(BIN)/pytest -q tests/structure/test_rendered_sql.py --update-golden
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+
+# Two peers of the benchmark, whose pins clash with those of the others.
+.venv/monitors: | $(BIN)/python
+	$(PYTHON) -m venv $@
+	$@/bin/python -m pip install --quiet nannyml evidently polars
 
 .venv/has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"

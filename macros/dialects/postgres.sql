@@ -1,7 +1,7 @@
 {#
     0.7e0 is a decimal here. A backslash is spelt chr(92), which no setting changes. `is not distinct from`
     cannot be hashed, and arrays can. Where the planner expects few rows it joins them by nested loops,
-    in a time that grows as the square, unless the join is a full one.
+    in a time that grows as the square, unless the join is a full one. A bare `offset 0` would rule out parallel workers.
 #}
 {% macro dialect_postgres() %}{{ return({
     'other_names': ['postgresql'],
@@ -31,7 +31,8 @@
     'numbers': '(select generate_series(0, cast({0} as integer) - 1) as {1})',
     'kept': 'as materialized',
     'streamed': 'as not materialized',
-    'fence': '\n    offset 0',
+    'fence': "\n    offset '0'",
+    'groups_by_sorting': true,
     'is_among': '{0} = (select array_agg({1} order by {1}) from {2} where {1} is not null)[
         width_bucket({0}, (select array_agg({1} order by {1}) from {2} where {1} is not null))]',
     'has_recursion': true,

@@ -74,6 +74,7 @@
     'kept': 'as',
     'streamed': 'as',
     'fence': '',
+    'groups_by_sorting': false,
     'is_among': '{0} in (select {1} from {2})',
     'has_recursion': false,
     'has_asof_join': false,

@@ -4,7 +4,7 @@
     thresholds           the listed ones without repeats, as ranks where they are levels; or none
 #}
 {% macro read_threshold(input) %}
-    {% set given, faults = input.arguments.get('threshold', ''), [] %}
+    {% set given, faults = input.arguments.threshold if 'threshold' in input.arguments else '', [] %}
     {% set has_levels = input.scores | selectattr('levels') | list %}
     {% set columns = [] %}
     {% for value in (given.values() if given is mapping else [given]) %}

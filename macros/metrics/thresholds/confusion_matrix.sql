@@ -14,7 +14,7 @@
 {% macro confusion_matrix(source=none) %}
     {% set input = sqlroc.read_input(sqlroc.about_confusion_matrix(), source, varargs, kwargs) %}
     {% set query = sqlroc.new_query(input.arguments.problems_only) %}
-    {% if input.arguments.predicted is not none %}{{ return(sqlroc.class_matrix(query, input)) }}{% endif %}
+    {% if sqlroc.predicts_classes(input) %}{{ return(sqlroc.class_matrix(query, input)) }}{% endif %}
     {% if not input.has_threshold %}{% do sqlroc.require('threshold', none, 'the score from which a case is flagged') %}{% endif %}
     {% set relation, columns = sqlroc.threshold_columns(query, input, sqlroc.at_threshold(query, input, sqlroc.threshold_measures(input) | reject('eq', '_rows') | list)) %}
     {{ return(sqlroc.result(query, input, relation, columns)) }}
