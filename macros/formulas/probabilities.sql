@@ -44,5 +44,5 @@
 {# The bin, from 1, of a row with so many cases before it. Equal scores stay with the first of them. #}
 {% macro rank_bin(before, bins) -%}
     {%- set share = sqlroc.ratio(before, 'n_positive + n_negative') -%}
-    least(floor({{ share }} * {{ sqlroc.real_number(bins) }} + 1e-9) + 1, {{ sqlroc.real_number(bins) }})
+    {{ sqlroc.at_most('floor(' ~ share ~ ' * ' ~ sqlroc.real_number(bins) ~ ' + 1e-9) + 1', sqlroc.real_number(bins)) }}
 {%- endmacro %}
