@@ -11,7 +11,7 @@ from sqlroc.present.findings.models import contest, curves_legend, curves_table,
 from sqlroc.present.findings.parts import Notes, Paragraph, Part, grid, paragraph
 from sqlroc.present.findings.study import Curve, Evaluated, Study
 from sqlroc.present.findings.trend import Trend
-from sqlroc.present.tables import Grid, grid_as_text, result_as_grids, two_by_two
+from sqlroc.present.tables import Grid, grid_as_text, two_by_two
 
 __all__ = ["Notes", "Paragraph", "Part", "report_as_text", "report_parts"]
 
@@ -34,7 +34,7 @@ def _of_classes(classes: Classes) -> Iterator[Part]:
         yield paragraph(*classes.verdict())
         yield grid(list(classes.figures()), [list(classes.figures().values())], names=0)
         yield classes.per_class()
-        yield from result_as_grids(classes.matrix)
+        yield from classes.matrix_grids()
         yield from classes.by_group()
 
 

@@ -7,7 +7,7 @@ from sqlroc.present.findings.parts import figure, grid, listed
 from sqlroc.present.findings.ranking import left_out
 from sqlroc.present.findings.study import REGROUPING, Evaluated, rows_of
 from sqlroc.present.formatting import amount, percent, printable, rate
-from sqlroc.present.tables import Grid
+from sqlroc.present.tables import Grid, result_as_grids
 from sqlroc.query.result import Result
 
 _FIGURES = {
@@ -95,6 +95,9 @@ class Classes:
         cut = f"The first {MOST_CURVES} of {count:,} classes are shown. classification_report gives them all."
         headers = ["class", "precision", "recall", "F1", *(["AUC"] if areas else []), "cases"]
         return grid(headers, cells, note=cut * (count > MOST_CURVES))
+
+    def matrix_grids(self) -> list[Grid]:
+        return result_as_grids(self.matrix)
 
     def by_group(self) -> list[Grid]:
         if not (keys := group_keys(self.given)):

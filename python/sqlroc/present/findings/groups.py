@@ -23,6 +23,7 @@ class Groups:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.names = study.given.group_names if study.is_pooled else []
+        self.title = ", ".join(map(printable, self.names))
 
     @cached_property
     def runner(self) -> Runner:

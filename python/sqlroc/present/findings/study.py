@@ -135,6 +135,19 @@ class Study:
         }
         return runner.replacing({"score": {model: score}, **own})
 
+    def of_probabilities(self, runner: Runner, macro: str, judged: bool = False, **own: Any) -> list[Row]:
+        """A macro's rows for the scores that are probabilities. If they are `judged`, it is given their thresholds."""
+        proper = [curve for curve in self.curves if curve.is_probability]
+        if len(proper) == len(self.curves):
+            return rows_of(runner, macro, **own, **({"threshold": self.threshold} if judged else {}))
+        if "model" in self.inputs or not self.is_pooled:
+            return []
+        rows = []
+        for curve in proper:
+            threshold = {"threshold": curve.row["threshold"]} if judged else {}
+            rows += rows_of(self.alone(runner, curve), macro, **own, **threshold)
+        return rows
+
     def held_out(self, curve: Curve) -> Row | None:
         """The counts and rates when each fold is judged at the threshold that the others chose."""
         return self._held_out.get(identity(curve.row, self.keys))

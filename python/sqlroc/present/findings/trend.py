@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from sqlroc.present.curves import Row, has_models, value_text
+from sqlroc.present.curves import Row, value_text
 from sqlroc.present.findings.parts import SIGNIFICANT, figure, grid, interval, metric_name, p_text
 from sqlroc.present.findings.study import Curve, Study, for_model, rows_of
 from sqlroc.present.formatting import amount, rate
@@ -71,6 +71,9 @@ class Trend:
             "and cannot see a change in how scores relate to outcomes."
         )
 
+    def reference(self) -> str:
+        return f"Each period against all those before {value_text(self.first_current)}."
+
     @cached_property
     def first_current(self) -> Any:
         """The first period after the reference, if there are two."""
@@ -88,19 +91,9 @@ class Trend:
 
     @cached_property
     def _estimated(self) -> list[Row]:
-        study = self.study
-        if study.has_threshold_column:
+        if self.study.has_threshold_column:
             return []
-        proper = [curve for curve in study.curves if curve.is_probability]
-        if len(proper) == len(study.curves):
-            return rows_of(self.runner, "estimated_metrics", threshold=study.threshold)
-        if "model" in study.inputs or not has_models(study.whole):
-            return []
-        return [
-            row
-            for curve in proper
-            for row in rows_of(study.alone(self.runner, curve), "estimated_metrics", threshold=curve.row["threshold"])
-        ]
+        return self.study.of_probabilities(self.runner, "estimated_metrics", judged=True)
 
     @cached_property
     def _drift(self) -> list[Row]:
