@@ -14,6 +14,7 @@ from sqlroc.query.runner import Runner
 
 Row = Mapping[str, Any]
 MOST_CURVES = 60
+ALL_ROWS = "all rows"
 # A printed threshold lies this close to the score, so that it reads as that score rounded.
 _NEARNESS = 1e-4
 _SHORT = 8
@@ -63,7 +64,7 @@ def short_names(rows: Iterable[Row], keys: Sequence[str], alone: str = "") -> di
     names: dict[str, str] = {}
     taken: set[str] = set()
     for key, (row, *_) in split(rows, keys).items():
-        name = plain = ", ".join(value_text(row[column]) or "(empty)" for column in keys) or alone
+        name = plain = ", ".join(_key_text(row, column) for column in keys if column != "slice_value") or alone
         copies = 1
         while name in taken:
             copies += 1
@@ -71,6 +72,16 @@ def short_names(rows: Iterable[Row], keys: Sequence[str], alone: str = "") -> di
         taken.add(name)
         names[key] = name
     return names
+
+
+def slice_name(row: Row) -> str:
+    if row["slice_column"] is None:
+        return ALL_ROWS
+    return f"{printable(row['slice_column'])} = {_key_text(row, 'slice_value')}"
+
+
+def _key_text(row: Row, key: str) -> str:
+    return slice_name(row) if key == "slice_column" else value_text(row[key]) or "(empty)"
 
 
 def curve_names(runner: Runner, rows: Iterable[Row]) -> dict[str, str]:

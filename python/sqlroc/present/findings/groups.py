@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sqlroc.errors import DataError
-from sqlroc.present.curves import MOST_CURVES, Row, curve_keys, identity, value_text
+from sqlroc.present.curves import ALL_ROWS, MOST_CURVES, Row, curve_keys, identity, slice_name, value_text
 from sqlroc.present.findings.models import cut_note
 from sqlroc.present.findings.parts import SIGNIFICANT, figure, grid, interval, metric_name, p_text
 from sqlroc.present.findings.study import CONFIDENCE, Curve, Study, for_model, rows_of
@@ -13,7 +13,6 @@ from sqlroc.present.tables import Grid
 from sqlroc.query.needs import items_of
 from sqlroc.query.runner import Runner
 
-ALL_ROWS = "all rows"
 # A group whose scores have shifted keeps its AUC, and shows only at the shared threshold.
 TESTED = ("auc", "recall", "specificity")
 _MOST_SENTENCES, _MOST_SLICES = 3, 10
@@ -126,10 +125,6 @@ class Slices:
         except DataError as error:
             # Too many slices. The rest of the report still holds.
             return [], str(error)
-
-
-def slice_name(row: Row) -> str:
-    return f"{printable(row['slice_column'])} = {value_text(row['slice_value'])}"
 
 
 def _shortfall(row: Row) -> str:

@@ -8,9 +8,9 @@ from sqlroc.catalog.library import macros_for
 from sqlroc.present.charts import drawings
 from sqlroc.present.charts.score_axis import ScoreAxis
 from sqlroc.present.charts.style import Spec
-from sqlroc.present.curves import Row, identity, short_names, value_text
+from sqlroc.present.curves import ALL_ROWS, Row, identity, short_names, value_text
 from sqlroc.present.findings import decision
-from sqlroc.present.findings.groups import ALL_ROWS, Groups
+from sqlroc.present.findings.groups import Groups
 from sqlroc.present.findings.parts import figure, interval
 from sqlroc.present.findings.study import Study, for_model
 from sqlroc.present.formatting import rate
