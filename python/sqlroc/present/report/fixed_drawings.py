@@ -24,7 +24,9 @@ def calibration_arguments(study: Study) -> dict[str, Any]:
 
 def calibration_drawings(study: Study) -> list[dict[str, Spec]]:
     """For each curve; none unless its scores are probabilities."""
-    by_curve = split(study.of_probabilities(study.whole, "calibration_curve", **calibration_arguments(study)), study.keys)
+    by_curve = split(
+        study.of_probabilities(study.whole, "calibration_curve", **calibration_arguments(study)), study.keys
+    )
     binned = [
         [drawings.reliability_bin(row, row["cases"]) for row in by_curve.get(identity(curve.row, study.keys), [])]
         for curve in study.curves

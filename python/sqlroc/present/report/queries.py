@@ -44,7 +44,10 @@ class Queries:
         return queries
 
     def groups(self, groups: Groups) -> list[Query]:
-        return [self.shown.query(groups.runner, "summary"), *self._judged(groups.runner, "confusion_matrix", CONFIDENCE)]
+        return [
+            self.shown.query(groups.runner, "summary"),
+            *self._judged(groups.runner, "confusion_matrix", CONFIDENCE),
+        ]
 
     def slices(self, slices: Slices) -> list[Query]:
         return list(self._judged(slices.runner, "weak_slices", {"metric": "recall"}, is_priced=False))
