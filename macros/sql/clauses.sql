@@ -11,14 +11,15 @@
     {%- set results = options.values() | unique(case_sensitive=true) | list -%}
     {%- if results | length == 1 -%} {{ results[0] }}
     {%- else -%}
-        case
+        {%- set branches = [] -%}
         {%- for sql in results -%}
             {%- set values = [] -%}
             {%- for value, own in options.items() %}{% if own == sql %}{% do values.append(value) %}{% endif %}{% endfor -%}
-            {%- set listed = sqlroc.text_constants(values) if quoted else values | join(', ') %}
-            when {{ column }} {{ '= ' ~ listed if values | length == 1 else 'in (' ~ listed ~ ')' }} then {{ sql }}
-        {%- endfor %}
-        end
+            {%- set listed = sqlroc.text_constants(values) if quoted else values | join(', ') -%}
+            {%- do branches.append('when ' ~ column ~ (' = ' ~ listed if values | length == 1 else ' in (' ~ listed ~ ')') ~ ' then ' ~ sql) -%}
+        {%- endfor -%}
+        {%- set is_short = branches | join | length < 80 -%}
+        case{% for branch in branches %}{{ ' ' if is_short else '\n            ' }}{{ branch }}{% endfor %}{{ ' ' if is_short else '\n        ' }}end
     {%- endif -%}
 {%- endmacro %}
 

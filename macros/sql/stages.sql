@@ -65,8 +65,8 @@
 
 
 {# The next stage: `columns` of `relation`, which is called `alias` if there is one. #}
-{% macro then(query, relation, name, columns, joins=[], where=[], group_by=[], alias=none, note=none, use=none) %}
-    {% set sql = sqlroc.select(columns, relation.name ~ (' as ' ~ alias if alias else ''), joins, where, group_by) %}
+{% macro then(query, relation, name, columns, joins=[], where=[], group_by=[], alias=none, note=none, use=none, order_by=[]) %}
+    {% set sql = sqlroc.select(columns, relation.name ~ (' as ' ~ alias if alias else ''), joins, where, group_by, order_by) %}
     {{ return(dict(relation, name=sqlroc.add_stage(query, name, sql, note, use))) }}
 {% endmacro %}
 
@@ -82,7 +82,7 @@
     One row for each value of `by`, with the aggregates in `columns` and what rides along. `by` is a list of
     names, or a dict of name -> SQL. If it is the `last` such stage, each row learns of the faults in all others.
 #}
-{% macro summed(query, relation, name, by, columns, last=true, joins=[], where=[], note=none, use=none) %}
+{% macro summed(query, relation, name, by, columns, last=true, joins=[], where=[], note=none, use=none, order_by=[]) %}
     {% set carried, riding = {}, {} %}
     {% for column, (aggregate, sql) in relation.riding.items() %}
         {% set value = aggregate ~ '(' ~ sql ~ ')' %}
@@ -92,7 +92,7 @@
     {% endfor %}
     {% set is_computed = by is mapping and by.values() | list != by | list %}
     {% set summed = sqlroc.then(query, relation, name, [by, columns, carried], joins, where,
-        (range(1, by | length + 1) if is_computed else by) | list, note=note, use=use) %}
+        (range(1, by | length + 1) if is_computed else by) | list, note=note, use=use, order_by=order_by) %}
     {{ return(dict(summed, riding=riding)) }}
 {% endmacro %}
 

@@ -11,6 +11,8 @@ from sqlroc.engines.drivers import Answer, driver_of
 
 _RUN_SIDE_BY_SIDE = ("athena", "bigquery", "snowflake", "spark")
 _FIRST_OID_OF_USERS = 16384
+# Fewer digits would round the scores on their way here. Compiling a long query takes longer than running it.
+_POSTGRES_SETTINGS = "set local extra_float_digits = 3; set local datestyle = 'ISO'; set local jit = off"
 
 
 class Client(Engine):
@@ -88,10 +90,7 @@ def _transaction_untouched(connection: Any, dialect: str) -> Iterator[None]:
         elif was_open is False and dialect != "sqlite":
             undo.callback(_undo, connection)
         if dialect == "postgres" and was_open is not None:
-            # Fewer digits would round the scores and thresholds on their way here.
-            _execute(
-                connection, "select set_config('extra_float_digits', '3', true), set_config('datestyle', 'ISO', true)"
-            )
+            _execute(connection, _POSTGRES_SETTINGS)
         yield
 
 
