@@ -102,7 +102,7 @@ def test_an_empty_table_gives_nulls(run, folder):
         (f"roc-auc scored {USUAL} --sql --dialect snowflak", "Did you mean 'snowflake'?"),
         (f"roc-auc scord.csv {USUAL}", "Did you mean 'scored.csv'?"),
         (f"roc-auc scored {USUAL} --db absent.duckdb", "no database file"),
-        (f"roc-auc scored.csv {USUAL} --output auc.xyz", "give --format"),
+        (f"roc-auc scored.csv {USUAL} --output auc.xyz", "End it in one of"),
         (f"roc-auc scored.csv {USUAL} --output absent/auc.csv", "no such folder"),
         (f"roc-curve scored.csv {USUAL} --plot absent/roc.png", "no such folder"),
         (f"roc-auc {USUAL}", "name the source"),

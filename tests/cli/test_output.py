@@ -1,4 +1,4 @@
-"""The three formats, and files written."""
+"""The formats, and files written."""
 
 import csv
 import io
@@ -9,6 +9,7 @@ from contextlib import closing
 import duckdb
 import pytest
 
+from sqlroc import two_by_two
 from support.cases import CASES, pairs_auc
 
 USUAL = "--score score --label label"
@@ -67,7 +68,9 @@ def test_a_saved_fit_is_applied(run, awkward):
     assert "is the input" in run(f"calibrate {source} --fit fit.csv --output fit.csv").error
 
 
-@pytest.mark.parametrize(("name", "style"), [("a.csv", "csv"), ("a.JSON", "json"), ("a.txt", "table")])
+@pytest.mark.parametrize(
+    ("name", "style"), [("a.csv", "csv"), ("a.md", "markdown"), ("a.JSON", "json"), ("a.txt", "table")]
+)
 def test_the_suffix_picks_the_format(run, folder, name, style):
     assert run(f"roc-auc scored.csv {USUAL} --output {name}") == (0, "", f"Wrote {name}\n")
     printed = run(f"roc-auc scored.csv {USUAL} --format {style}").out
@@ -144,3 +147,17 @@ def test_nor_is_a_file_in_a_macros_own_argument(run, folder):
 def test_a_name_that_promises_another_format(run, folder, command):
     assert run(f"{command} scored.csv {USUAL}").status == 1
     assert [path.name for path in folder.iterdir()] == ["scored.csv"]
+
+
+@pytest.mark.parametrize("suffix", [".md", ".tex", ".csv", ".json", ".txt"])
+def test_both_doors_write_the_same_file(run, folder, suffix):
+    assert run(f"two-by-two --tp 9 --fp 2 --fn 1 --tn 8 --output a{suffix}").status == 0
+    assert (folder / f"a{suffix}").read_bytes() == two_by_two(tp=9, fp=2, fn=1, tn=8).save(f"b{suffix}").read_bytes()
+
+
+def test_a_workbook_is_saved_but_not_printed_nor_put_over_its_source(run, folder):
+    assert run(f"score-counts scored.csv {USUAL} --output counts.xlsx") == (0, "", "Wrote counts.xlsx\n")
+    [row] = json.loads(run(f"diagnostic-table counts.xlsx {COUNTED} --format json").out)
+    assert row["auc"] == pairs_auc([p for *_, p in CASES], [y for _, y, _ in CASES])
+    assert "is the input" in run(f"diagnostic-table counts.xlsx {COUNTED} --output counts.xlsx").error
+    assert "Name its file" in run(f"roc-auc scored.csv {USUAL} --format xlsx").error
