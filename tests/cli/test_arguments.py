@@ -74,9 +74,8 @@ def test_the_command_gives_what_python_gives(run, macro, line, arguments):
         (n * 7 % 40 / 40, n % 5 // 3, n // 2, "ab"[n % 2], grades[n % 3], f"2026-03-{n // 2 + 1:02}") for n in range(40)
     ]
     pd.DataFrame(rows, columns=["p", "y", "patient", "site", "grade", "day"]).to_csv("a.csv", index=False)
-    outcome = run(
-        f"{macro} a.csv --label y --format json {'--score p' * ('score' not in arguments)}", *shlex.split(line)
-    )
+    usual = "--score p " * ("score" not in arguments) + "--label y" * (macro != "score_drift")
+    outcome = run(f"{macro} a.csv {usual} --format json", *shlex.split(line))
     assert outcome.status == 0, outcome.error
     result = getattr(evaluate_table("a.csv", score="p", label="y"), macro)(**arguments)
     assert_rows(json.loads(outcome.out), json.loads(json.dumps(result.rows(), default=str)))

@@ -95,6 +95,23 @@ def test_progress_shows_and_a_signal_stops_duckdb(start, folder, terminal, numbe
     assert sorted(path.name for path in folder.iterdir()) == ["scored.csv", "scratch"]
 
 
+def test_resampling_shows_its_progress(start, terminal):
+    device, wait_for = terminal
+    source = "source=select i % 2 as label, i % 1001 as score from range(2000) as t(i)"
+    process = start("metric-table", "--expr", source, *USUAL, "--metrics", "auc", "--resamples", "20000", stderr=device)
+    wait_for(b"Working" if duckdb.__version__.startswith("1.") else b"% |")
+    assert stops_at_once(process)
+
+
+def test_a_studys_table_fits_the_terminal(start, terminal, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    device, wait_for = terminal
+    start("diagnostic-table", "scored.csv", *USUAL, "--score", "label", stdout=device).wait()
+    lines = wait_for(b"ratio.").decode().splitlines()
+    assert lines[0].split() == ["Marker", "score", "label"]
+    assert max(map(len, lines)) <= 80
+
+
 @pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGQUIT])
 def test_a_signal_leaves_no_copy_of_piped_data(start, folder, number):
     process = start("roc-auc", "-", *USUAL, stdin=subprocess.PIPE)

@@ -1,5 +1,7 @@
 """A diagnostic study's tables, put together from the macros' results."""
 
+import shutil
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,7 @@ from sqlroc.catalog.library import macros_for
 from sqlroc.engines.base import Rows
 from sqlroc.errors import ArgumentError, DataError
 from sqlroc.present.study_methods import Study, as_percent, marker_methods, title_of, two_by_two_methods
-from sqlroc.present.study_table import ENDS, Row, cut_off, marker_grid, rates_of, two_by_two_grids
+from sqlroc.present.study_table import ENDS, Row, cut_off, fitted, marker_grid, rates_of, two_by_two_grids
 from sqlroc.present.tables import Grid, Sheet
 from sqlroc.query.needs import items_of
 
@@ -32,6 +34,8 @@ class StudyTable(Shown):
         return self._input_files
 
     def grids(self, most_rows: int | None = None) -> list[Grid]:
+        if most_rows and sys.stdout.isatty():
+            return [part for grid in self._grids for part in fitted(grid, shutil.get_terminal_size().columns)]
         return self._grids
 
     def sheets(self) -> list[Sheet]:

@@ -2,20 +2,17 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
+from sqlroc.present.findings.study import Evaluated
 from sqlroc.present.short_report import Notes, Paragraph, Part, report_parts
 from sqlroc.present.tables import Grid
-
-if TYPE_CHECKING:
-    from sqlroc.api.evaluation import Evaluation
 
 
 def grids_as_html(grids: Sequence[Grid]) -> str:
     return _block(list(map(_table, grids)))
 
 
-def evaluation_as_html(evaluation: "Evaluation") -> str:
+def evaluation_as_html(evaluation: Evaluated) -> str:
     return _block([_part(part) for part in report_parts(evaluation)])
 
 

@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from sqlroc.present.formatting import amount, exact, printable
-from sqlroc.present.tables import Grid
+from sqlroc.present.tables import Grid, grid_as_text
 
 Row = Mapping[str, Any]
 RATES = {
@@ -45,6 +45,19 @@ def marker_grid(rows: Sequence[Row], keys: Sequence[str], weighted: bool, method
         for row in rows
     ]
     return Grid(headers, cells, ["left"] * len(keys) + ["right"] * (len(headers) - len(keys)), methods)
+
+
+def fitted(grid: Grid, width: int) -> list[Grid]:
+    """A table that is wider than the terminal is turned, with as many markers side by side as fit."""
+    if len(grid_as_text(grid).partition("\n")[0]) <= width:
+        return [grid]
+    titles, *markers = ([text.replace("\n", " ") for text in row] for row in (grid.headers, *grid.cells))
+    step = max(1, (width - max(map(len, titles)) - 2) // (max(len(text) for row in markers for text in row) + 4))
+    grids = []
+    for start in range(0, len(markers), step):
+        headers, *cells = zip(titles, *markers[start : start + step], strict=True)
+        grids.append(Grid(headers, cells, ["left"] * len(headers)))
+    return [*grids[:-1], grids[-1]._replace(note=grid.note)]
 
 
 def two_by_two_grids(row: Row, level: str, methods: str) -> list[Grid]:

@@ -1,5 +1,7 @@
 """Results as tables of text, for a terminal or a notebook."""
 
+import shutil
+import sys
 import textwrap
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
@@ -11,6 +13,7 @@ from sqlroc.query.result import Result
 from sqlroc.query.table import Table
 
 _MOST_CLASSES = 30
+_WIDEST_NOTE = 120
 
 
 class Grid(NamedTuple):
@@ -37,7 +40,7 @@ class LaidOut(Table):
 
     @abstractmethod
     def grids(self, most_rows: int | None = None) -> list[Grid]:
-        """As people read it."""
+        """As people read it. `most_rows` is given for a screen."""
 
     @abstractmethod
     def sheets(self) -> list[Sheet]:
@@ -54,7 +57,8 @@ def tabulated(grid: Grid, style: str) -> str:
 
 def grid_as_text(grid: Grid) -> str:
     text = tabulated(grid, "simple" if grid.headers else "plain")
-    return "\n".join([text, *textwrap.wrap(grid.note, 120, break_on_hyphens=False)])
+    width = min(shutil.get_terminal_size().columns, _WIDEST_NOTE) if sys.stdout.isatty() else _WIDEST_NOTE
+    return "\n".join([text, *textwrap.wrap(grid.note, width, break_on_hyphens=False)])
 
 
 def result_as_grids(result: Result, most_rows: int | None = 40) -> list[Grid]:
