@@ -32,6 +32,36 @@
 {% endmacro %}
 
 
+{#
+    What `ranked` gives of those cells, for each case of listed scores: each side's curve is counted as any is, and
+    the cases look their scores up in it. Where the rows can be kept, that is faster than windows over all of them.
+#}
+{% macro ranked_by_lookup(query, input, rows) %}
+    {% set paired = sqlroc.per_listed_pair(query, input, sqlroc.extended(query, rows, 'read_once', {}, use='kept')) %}
+    {% set keys = paired.curve_keys if input.scores[2:] else paired.curve_keys | reject('in', ['a', 'b']) | list %}
+    {% set columns, joins, cases = {}, [], [] %}
+    {% for side, score in {'a': 'score', 'b': 'score_b'}.items() %}
+        {% set own = paired if side == 'a' else sqlroc.with_replaced(query, paired, 'side_b', {'score': 'case when score is not null then score_b end'}) %}
+        {% set curve, alias = sqlroc.curve(query, input, dict(own, curve_keys=keys, within=[], measures={'': own.measures['']})), 'of_' ~ side %}
+        {% do joins.append(sqlroc.join_on(curve.name, alias, 'r', keys, [alias ~ '.score = r.' ~ score], 'left_join')) %}
+        {% for name, source in {'tp': 'tp', 'fp': 'fp', 'tied_positives': 'positives', 'tied_negatives': 'negatives'}.items() %}
+            {% do columns.update({name ~ '_' ~ side: alias ~ '.' ~ source}) %}
+        {% endfor %}
+    {% endfor %}
+    {% set amounts = {} %}
+    {% for suffix, names in paired.measures.items() %}
+        {% for class, outcome in {'positives': 'true', 'negatives': 'false'}.items() %}
+            {% do amounts.update({class ~ suffix: sqlroc.as_double('case when outcome = ' ~ outcome ~ ' then ' ~ paired.amounts[names[loop.index0]] ~ ' else 0 end')}) %}
+        {% endfor %}
+    {% endfor %}
+    {% set known = sqlroc.extended(query, paired, 'outcomes', {'outcome': sqlroc.value_where('score is not null', sqlroc.is_positive(paired.label, paired.label.column))}) %}
+    {% set counted = sqlroc.then(query, known, 'cases', [paired.curve_keys, 'score', paired.within, amounts,
+        {'n_missing': 'case when outcome is null then ' ~ paired.amounts[paired.cases[0]] ~ ' else 0 end'}]) %}
+    {% set ranked = sqlroc.then(query, counted, 'ranked', ['r.*', columns, sqlroc.qualified('of_a', ['n_positive', 'n_negative'])], joins, alias='r') %}
+    {{ return(dict(ranked, is_per_score=false, riding={'n_missing': ['sum', 'n_missing']}, checks=[])) }}
+{% endmacro %}
+
+
 {# The two models of a pair as the result shows them. #}
 {% macro pair_names(input) %}
     {{ return([sqlroc.model_name(input, 'r.a'), sqlroc.model_name(input, 'r.b')]) }}

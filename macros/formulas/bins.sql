@@ -3,7 +3,10 @@
     max_score. A row with a NULL bin holds n_missing. With intervals, the relation has the `table` of its moments.
 #}
 {% macro probability_bins(query, input, strategy, with_intervals, losses=[]) %}
-    {% set measures, amounts, values = ['_squares'] if with_intervals else [], {'_expected': ['p', 'p']}, [] %}
+    {% set measures, amounts, values = ['_cases', '_squares'] if with_intervals else [], {'_expected': ['p', 'p']}, [] %}
+    {% for suffix, factor in (sqlroc.residual_sums(sqlroc.without_underflow('p', '1e-30')) if with_intervals else {}).items() %}
+        {% do amounts.update({'_' ~ suffix: [factor, factor]}) %}
+    {% endfor %}
     {% for name in losses %}{% do amounts.update({'_' ~ name: sqlroc.losses('p')[name]}) %}{% endfor %}
     {% for score in input.scores %}{% do values.append(sqlroc.value_where(score.value ~ ' between 0 and 1', sqlroc.as_double(score.value))) %}{% endfor %}
     {% set within, faults = sqlroc.cluster_for(input, measures), sqlroc.probability_faults(input) %}
@@ -41,28 +44,67 @@
 {% endmacro %}
 
 
+{# Under a probability `p`, what a case is expected to add to the squared residuals as a positive, and as a negative. #}
+{% macro residual_sums(p) %}
+    {{ return({'if_positive': p ~ ' * (1 - ' ~ p ~ ') * (1 - ' ~ p ~ ')', 'if_negative': p ~ ' * ' ~ p ~ ' * (1 - ' ~ p ~ ')'}) }}
+{% endmacro %}
+
+
 {# `cells` has the SQL of its `bin`, and the columns `lowest` and `highest`. #}
 {% macro summed_bins(query, cells, lowest, highest) %}
     {% set binned = sqlroc.extended(query, cells, 'binned', {'bin': sqlroc.value_where('score is not null', cells.bin)}) %}
-    {% set sums = sqlroc.moments(query, dict(binned, curve_keys=cells.curve_keys + ['bin']), [['n_positive', 'n_negative']], {
-        'expected': ['sum', 'positives_expected + negatives_expected'], 'min_score': ['min', sqlroc.as_double(lowest)], 'max_score': ['max', sqlroc.as_double(highest)]}) %}
+    {% set more = {'expected': ['sum', 'positives_expected + negatives_expected'], 'min_score': ['min', sqlroc.as_double(lowest)], 'max_score': ['max', sqlroc.as_double(highest)]} %}
+    {% for name in (sqlroc.residual_sums('p') if '_if_positive' in cells.measures else []) %}
+        {% do more.update({name: ['sum', 'positives_' ~ name ~ ' + negatives_' ~ name]}) %}
+    {% endfor %}
+    {% for class in (['positive', 'negative'] if '_squares' in cells.measures else []) %}
+        {% do more.update({class ~ '_cases': ['sum', class ~ 's_cases'], class ~ '_squares': ['sum', class ~ 's_squares']}) %}
+    {% endfor %}
+    {% set sums = sqlroc.moments(query, dict(binned, curve_keys=cells.curve_keys + ['bin']), [['n_positive', 'n_negative']], more) %}
     {% set both = ['n_positive', 'n_positive', 'n_negative', 'n_negative'] %}
     {{ return(dict(sums, curve_keys=cells.curve_keys, table=sqlroc.moment_table(sums, both) if sums.is_clustered or '_squares' in cells.measures else none)) }}
 {% endmacro %}
 
 
+{# Each bin's share of positives has Wilson's interval, as rate_low and rate_high. #}
+{% macro with_bin_intervals(query, input, bins) %}
+    {% set counts = sqlroc.counts_of('n_positive', 'n_negative', '0', '0', 'n_positive', 'n_negative') %}
+    {{ return(sqlroc.with_wilson_intervals(query, sqlroc.extended(query, bins, 'level', {'z': sqlroc.critical_z(input.arguments.confidence)}, use='fenced'),
+        {'rate': sqlroc.wilson_inputs(['precision'], counts, bins.table, 'units' if bins.is_clustered else none).precision})) }}
+{% endmacro %}
+
+
 {#
-    Each bin's share of positives with Wilson's interval, and the z that tests it against the mean probability. That is
-    the test which the interval inverts. It gives the relation, and the interval's two ends.
+    The typical weight that a case of each bin has as a positive. As a negative it has weight_ratio times that. A bin may
+    hold too few of a class to tell, so the ratio is pooled over the bins, as Mantel and Haenszel pool odds.
 #}
-{% macro with_bin_tests(query, input, bins) %}
-    {% set leveled = sqlroc.extended(query, bins, 'level', {'z': sqlroc.critical_z(input.arguments.confidence)}, use='fenced') %}
-    {% set relation, bounds = sqlroc.wilson_intervals(query, leveled, ['precision'], sqlroc.counts_of('n_positive', 'n_negative', '0', '0', 'n_positive', 'n_negative'),
-        bins.table, 'units' if bins.is_clustered else none) %}
-    {% set hit, miss = ['1', '1'] if bins.table is none else ['coalesce(nullif(precision_hit_weight, 0), precision_miss_weight)', 'coalesce(nullif(precision_miss_weight, 0), precision_hit_weight)'] %}
-    {% set unexpected = '(n_positive + n_negative - expected)' %}
-    {% set variance = 'expected * ' ~ unexpected ~ ' / power(n_positive + n_negative, 2)\n            * '
-        ~ ('(n_positive + n_negative)' if bins.table is none else '(n_positive * ' ~ miss ~ '\n            + n_negative * ' ~ hit ~ ')') ~ (' * precision_scaling' if bins.is_clustered else '') %}
-    {{ return([sqlroc.extended(query, relation, 'bin_tests', {'bin_z': 'case when bin is null then null when expected > 1e-100 and ' ~ unexpected ~ ' > 0\n            then (n_positive - expected) / nullif(sqrt(' ~ variance ~ '), 0)\n'
-        ~ '            when abs(n_positive - expected) < 1e-100 then 0 end'}, use='fenced'), bounds.precision]) }}
+{% macro with_bin_weights(query, bins) %}
+    {% set pooled = [] %}
+    {% for class, other in [['negative', 'positive'], ['positive', 'negative']] %}
+        {% do pooled.append(sqlroc.of_group('sum', sqlroc.ratio('n_' ~ class ~ ' * ' ~ other ~ '_cases', 'positive_cases + negative_cases'), bins.curve_keys)) %}
+    {% endfor %}
+    {% set compared = sqlroc.extended(query, bins, 'weight_ratio', {'weight_ratio': 'coalesce(nullif(' ~ pooled[0] ~ ', 0)\n            / nullif(' ~ pooled[1] ~ ', 0), 1)'}) %}
+    {{ return(sqlroc.extended(query, compared, 'bin_weights', {'bin_weight':
+        sqlroc.ratio('positive_squares + negative_squares / weight_ratio / weight_ratio', 'n_positive + n_negative / weight_ratio')}, use='fenced')) }}
+{% endmacro %}
+
+
+{#
+    bin_z tests each bin's positives against the sum of its probabilities, by the variance that these imply. Without their
+    residual sums, each counts as the bin's mean. Clusters, which need with_bin_intervals first, can only add to it.
+#}
+{% macro with_bin_tests(query, bins) %}
+    {% set cases, is_weighted, sums = '(n_positive + n_negative)', '_squares' in bins.measures, [] %}
+    {% for name, factor in sqlroc.residual_sums('(expected / ' ~ cases ~ ')').items() %}
+        {% do sums.append(name if '_if_positive' in bins.measures else cases ~ ' * ' ~ factor) %}
+    {% endfor %}
+    {% set variance = 'bin_weight * (' ~ sums | join('\n            + weight_ratio * ') ~ ')' if is_weighted else sums | join('\n            + ') %}
+    {% if bins.is_clustered %}
+        {% set variance = sqlroc.larger(variance, '\n            rate_scaling * expected / ' ~ cases ~ ' * (1 - expected / ' ~ cases ~ ')\n'
+            ~ '            * (n_positive * coalesce(nullif(rate_miss_weight, 0), rate_hit_weight)\n            + n_negative * coalesce(nullif(rate_hit_weight, 0), rate_miss_weight))') %}
+    {% endif %}
+    {{ return(sqlroc.extended(query, sqlroc.with_bin_weights(query, bins) if is_weighted else bins, 'bin_tests', {'bin_z':
+        'case when bin is null then null when expected > 1e-20 * ' ~ cases ~ ' and expected < ' ~ cases
+        ~ '\n            then (n_positive - expected) / nullif(sqrt(abs(' ~ variance ~ ')), 0)'
+        ~ '\n            when abs(n_positive - expected) <= 1e-20 * ' ~ cases ~ ' then 0 end'}, use='fenced')) }}
 {% endmacro %}

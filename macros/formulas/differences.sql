@@ -7,19 +7,21 @@
 
 {% macro paired_terms(query, input, rows, metrics) %}
     {% set is_resampled = input.arguments.get('resamples') is not none %}
-    {% set cells = sqlroc.pair_cells(query, input, rows) %}
+    {% set is_looked_up = 'sort' in sqlroc.dialect().plans and input.is_listed and rows.label and not rows.is_folded and not is_resampled
+        and metrics.terms | select('in', sqlroc.ranking_terms()) | list == ['lost'] %}
+    {% set cells = sqlroc.ranked_by_lookup(query, input, rows) if is_looked_up else sqlroc.pair_cells(query, input, rows) %}
     {% set cells = sqlroc.resampled(query, input, cells) if is_resampled else cells %}
-    {% set counts = sqlroc.ranked(query, cells, {'_a': 'score', '_b': 'score_b'}) if metrics.is_ranked else cells %}
+    {% set counts = sqlroc.ranked(query, cells, {'_a': 'score', '_b': 'score_b'}) if metrics.is_ranked and not is_looked_up else cells %}
     {% set sides = {'_a': {'score': 'score', 'flagged': 'coalesce(score, 0)' if rows.is_cut else 'flagged_a'},
         '_b': {'score': 'score_b', 'flagged': 'coalesce(score_b, 0)' if rows.is_cut else 'flagged_b'}} %}
-    {{ return(sqlroc.with_terms(query, input, counts, metrics.terms, sides, not is_resampled)) }}
+    {{ return(sqlroc.with_terms(query, input, counts, metrics.summed, sides, not is_resampled)) }}
 {% endmacro %}
 
 
 {% macro between_models(query, input, metrics) %}
     {% set rows = sqlroc.metric_rows(query, input, metrics, within={'id': input.id.value} if input.model else {}, wide=input.is_listed) %}
     {% set blocks, conditions = [], sqlroc.metric_conditions(input, metrics, ['score', 'score_b']) %}
-    {% for term in metrics.terms %}{% do blocks.append((sqlroc.parts_of(term, '_a') + sqlroc.parts_of(term, '_b')) | unique | list) %}{% endfor %}
+    {% for term in metrics.summed %}{% do blocks.append((sqlroc.parts_of(term, '_a') + sqlroc.parts_of(term, '_b')) | unique | list) %}{% endfor %}
     {% set sums = sqlroc.moments(query, sqlroc.paired_terms(query, input, rows, metrics), blocks, conditions, with_products=input.arguments.get('resamples') is none) %}
     {{ return(sqlroc.of_paired_sums(query, input, dict(sums, conditions=conditions | list), metrics, true)) }}
 {% endmacro %}
@@ -53,7 +55,7 @@
 
 {% macro between_clustered_sides(query, input, rows, metrics, title) %}
     {% set parts, blocks, conditions = [], [], sqlroc.metric_conditions(input, metrics) %}
-    {% for term in metrics.terms %}
+    {% for term in metrics.summed %}
         {% do parts.extend(sqlroc.parts_of(term)) %}
         {% do blocks.append(sqlroc.parts_of(term, '_a', false) + sqlroc.parts_of(term, '_b', false)) %}
     {% endfor %}
@@ -67,7 +69,7 @@
 {# Each side is given a row of its own, to be estimated as one curve is, and the two are then put together again. #}
 {% macro of_paired_sums(query, input, sums, metrics, shares_cases) %}
     {% set columns, own, crossed = {}, {}, {} %}
-    {% for term in metrics.terms %}
+    {% for term in metrics.summed %}
         {% set parts, a, b = sqlroc.parts_of(term), sqlroc.parts_of(term, '_a', shares_cases), sqlroc.parts_of(term, '_b', shares_cases) %}
         {% for i in range(4) %}
             {% if a[i] != b[i] %}{% do columns.update({parts[i]: sqlroc.case_of('pair_side', {1: a[i], 2: b[i]})}) %}{% endif %}
@@ -120,16 +122,16 @@
 
 
 {% macro side_columns(estimates) %}
-    {{ return(sqlroc.as_they_are(['value', 'variance', 'n_positive', 'n_negative'] + (['low', 'high', 'trials'] if estimates.shares else []))) }}
+    {{ return(sqlroc.as_they_are(['value', 'variance', 'n_positive', 'n_negative'] + estimates.doubts + (['low', 'high', 'trials'] if estimates.shares else []))) }}
 {% endmacro %}
 
 
 {% macro of_resampled_sides(query, input, sided) %}
     {% set keys = sided.curve_keys | reject('eq', 'resample') | list %}
-    {% set pairs = sqlroc.side_by_side(query, sided, 'sides', sided.curve_keys + sided.metric_keys, ['value', 'n_positive', 'n_negative'],
+    {% set pairs = sqlroc.side_by_side(query, sided, 'sides', sided.curve_keys + sided.metric_keys, ['value', 'n_positive', 'n_negative'] + sided.doubts,
         {'units': 'min(' ~ sqlroc.fewest_units() ~ ')'}, last=false) %}
     {% set spread = sqlroc.summed(query, dict(pairs, riding=dict(pairs.riding, n_missing=['max', 'n_missing'])), 'over_resamples', keys + sided.metric_keys,
-        sqlroc.merged(sqlroc.of_the_data(['value_a', 'value_b', 'n_positive_a', 'n_positive_b', 'n_negative_a', 'n_negative_b']),
+        sqlroc.merged(sqlroc.of_the_data(['value_a', 'value_b', 'n_positive_a', 'n_positive_b', 'n_negative_a', 'n_negative_b'] + (['doubt_a', 'doubt_b'] if sided.doubts else [])),
             {'spread': sqlroc.resampled_variance('value_a - value_b', 'max(units)')})) %}
     {{ return(dict(spread, curve_keys=keys, difference_variance='spread', covariance=none, shares=[])) }}
 {% endmacro %}

@@ -3,7 +3,12 @@
     no column `metric`. `place` is the metric's place in the list.
 #}
 
-{# The sums again for each metric, with its value. Metrics that need probabilities are dropped if any score is none. #}
+{#
+    The sums again for each metric, with its value. Metrics that need probabilities are dropped if any score is none.
+
+    Where negatives outweigh positives, few of them stand for the top of the ranking, on which average precision
+    depends most. Its `doubt` is the square of what one more would cost, which no variance of the sample can see.
+#}
 {% macro with_values(query, input, sums, metrics) %}
     {% set values, listed, definitions = {}, [], {} %}
     {% for name in metrics.names %}
@@ -15,10 +20,15 @@
     {% set has_several, is_judged = metrics.names | length > 1, 'is_improper' in sums.get('conditions', []) %}
     {% set sums = sqlroc.checked(query, sums) if has_several else sums %}
     {% set sums = sqlroc.extended(query, sums, 'judged', {'any_improper': sqlroc.of_group('max', 'is_improper', sums.curve_keys | select('in', ['model', 'a', 'b']) | list)} if is_judged else {}) %}
-    {% set valued = sqlroc.extended(query, sums, 'values', {'value': sqlroc.case_of('metric', values, quoted=true)},
+    {% set columns = {'value': sqlroc.case_of('metric', values, quoted=true)} %}
+    {% if metrics.has_doubt %}
+        {% set doubt = 'power(' ~ sqlroc.ratio('unseen_pos', 'n_positive') ~ ', 2)' %}
+        {% do columns.update(doubt="case when term = 'precise' then " ~ doubt ~ ' else 0 end' if has_several else doubt) %}
+    {% endif %}
+    {% set valued = sqlroc.extended(query, sums, 'values', columns,
         ['cross join ' ~ sqlroc.constant_rows('metrics', ['place', 'metric', 'term'], listed)] if has_several else [],
         ["(coalesce(any_improper, 0) = 0 or term not in ('brier', 'log_loss'))"] if is_judged else [], use='fenced') %}
-    {{ return(dict(valued, definitions=definitions, metric_keys=['place', 'metric'] if has_several else [])) }}
+    {{ return(dict(valued, definitions=definitions, doubts=['doubt'] if metrics.has_doubt else [], metric_keys=['place', 'metric'] if has_several else [])) }}
 {% endmacro %}
 
 
@@ -57,8 +67,7 @@
     {% for class in ['positive_', 'negative_', ''] %}
         {% set options = {} %}
         {% for term in metrics.terms %}
-            {% do options.update({term: sqlroc.small_sample_factor(class ~ 'units') if term in sqlroc.ranking_terms() and (class or valued.is_clustered)
-                else sqlroc.few_clusters_factor('units') if valued.is_clustered else '1'}) %}
+            {% do options.update({term: sqlroc.variance_factor(input, valued, term, class)}) %}
         {% endfor %}
         {% set factor = sqlroc.case_of('term', options, quoted=true) %}
         {% if factor != '1' %}{% do columns.update({class ~ 'factor': factor}) %}{% endif %}
@@ -68,6 +77,18 @@
     {% set spread = sqlroc.extended(query, sloped, 'spread', {'spread': sqlroc.covariance(gradient, gradient, table, factors),
         'spread_scale': sqlroc.variance_scale(gradient, table)}, note='The sum of the squared influences.', use='fenced') %}
     {{ return(dict(spread, variance=sqlroc.without_rounding('spread', 'spread_scale'), gradient=gradient, factors=factors, table=table)) }}
+{% endmacro %}
+
+
+{# What corrects a `term`'s variance for few units: within a `class`, or with '' between them. The AUC's are DeLong's and Obuchowski's. #}
+{% macro variance_factor(input, sums, term, class) %}
+    {% set allowance = '5' if term == 'precise' else '2.5' %}
+    {% if term == 'lost' %}{{ return(sqlroc.small_sample_factor(class ~ 'units') if class or sums.is_clustered else '1') }}{% endif %}
+    {% if sums.is_clustered %}{{ return(sqlroc.few_units_factor('units', allowance)) }}{% endif %}
+    {% if not class %}{{ return('1') }}{% endif %}
+    {% set total = 'n_' ~ class[:-1] %}
+    {{ return(sqlroc.times(sqlroc.few_units_factor(class ~ 'units', allowance) if term in sqlroc.ranking_terms() else '1',
+        sqlroc.uneven_weights_factor(total, sqlroc.moment_table(sums, [total])[0][0], class ~ 'units') if input.is_weighted else '1')) }}
 {% endmacro %}
 
 
@@ -101,53 +122,58 @@
     {% endif %}
     {% set keys = valued.curve_keys | reject('eq', 'resample') | list %}
     {% set spread = sqlroc.summed(query, dict(valued, riding=dict(valued.riding, n_missing=['max', 'case when resample = 0 then n_missing end'])), 'over_resamples', keys + valued.metric_keys,
-        sqlroc.merged(sqlroc.of_the_data(['value', 'n_positive', 'n_negative'] + carried), {'spread': sqlroc.resampled_variance('value', 'max(' ~ sqlroc.fewest_units() ~ ')')})) %}
+        sqlroc.merged(sqlroc.of_the_data(['value', 'n_positive', 'n_negative'] + valued.doubts + carried), {'spread': sqlroc.resampled_variance('value', 'max(' ~ sqlroc.fewest_units() ~ ')')})) %}
     {{ return(sqlroc.with_intervals(query, input, dict(spread, curve_keys=keys, variance='spread'), metrics, style)) }}
 {% endmacro %}
 
 
 {#
-    An interval is symmetric on the scale that stretches the metric's bounds to infinity, so it stays inside them. A
-    proportion by formula has Wilson's. There is none where the variance is zero or unknown.
+    An interval is symmetric on the scale that stretches the metric's bounds to infinity, so it stays inside them. One
+    that was chosen for being largest reaches further down. A proportion by formula has Wilson's. There is none where
+    the variance is zero or unknown.
 #}
 {% macro with_intervals(query, input, spread, metrics, style='logit') %}
-    {% set z, levels, factors = sqlroc.critical_z(input.arguments.confidence), {}, {} %}
     {% set shares = metrics.names | select('in', sqlroc.proportions()) | list if input.arguments.get('resamples') is none else [] %}
-    {% set margin, lows, highs = 'z * sqrt(nullif(variance, 0))', {}, {} %}
+    {% set error = 'sqrt(nullif(variance' ~ (' + doubt / 2' if metrics.has_doubt else '') ~ ', 0))' %}
+    {% set reaches, lows, highs, low_z = {}, {}, {}, {} %}
     {% for name, definition in spread.definitions.items() %}
         {% set lowest, highest = definition.bounds %}
         {% set above = 'value' if lowest == 0 else '(value + 1)' %}
         {% set below, width = '(' ~ highest ~ ' - value)', highest | string if lowest == 0 else '2' %}
-        {% set start = '-1 + ' if lowest == -1 else '' %}
-        {% do levels.update({name: sqlroc.z_after_choosing('0') if definition.get('is_chosen') else '0'}) %}
-        {% do factors.update({name: '0' if lowest is none or name in shares
-            else sqlroc.times(width if highest is not none else '1', margin) ~ ' / nullif(' ~ above ~ (' * ' ~ below if highest is not none else '') ~ ', 0)'}) %}
-        {% for ends, by, sign in [[lows, ' * ', ' - '], [highs, ' / ', ' + ']] %}
-            {% do ends.update({name: 'value' ~ sign ~ margin if lowest is none
-                else 'value' ~ (' / ' if by == ' * ' else ' * ') ~ 'stretch' if highest is none
-                else start ~ sqlroc.times(width, above) ~ ' / (' ~ above ~ ' + ' ~ below ~ by ~ 'stretch)'}) %}
+        {% do low_z.update({name: '(' ~ sqlroc.z_after_choosing(sqlroc.z_after_choosing('z')) ~ ')' if definition.get('is_chosen') else 'z'}) %}
+        {% do reaches.update({name: '0' if lowest is none or name in shares
+            else sqlroc.times(width if highest is not none else '1', error) ~ ' / nullif(' ~ above ~ (' * ' ~ below if highest is not none else '') ~ ', 0)'}) %}
+        {% for ends, end, by, sign in [[lows, 'low', ' * ', ' - '], [highs, 'high', ' / ', ' + ']] %}
+            {% do ends.update({name: 'share_' ~ end if name in shares else 'value' ~ sign ~ 'z * ' ~ error if lowest is none
+                else 'value' ~ (' / ' if end == 'low' else ' * ') ~ 'stretch_' ~ end if highest is none
+                else ('-1 + ' if lowest == -1 else '') ~ sqlroc.times(width, above) ~ ' / (' ~ above ~ ' + ' ~ below ~ by ~ 'stretch_' ~ end ~ ')'}) %}
         {% endfor %}
     {% endfor %}
-    {% set allowance = sqlroc.case_of('metric', levels, quoted=true) %}
-    {% set known = sqlroc.extended(query, spread, 'variance', {'variance': spread.variance, 'z': z if allowance == '0' else z ~ ' + ' ~ allowance}, use='fenced') %}
-    {% set reach = sqlroc.case_of('metric', factors, quoted=true) %}
-    {% set stretched = sqlroc.extended(query, known, 'stretched', {} if reach == '0' else {'reach': reach}, use=none if reach == '0' else 'fenced') %}
-    {% set stretch = sqlroc.exp(sqlroc.at_most('reach', 300)) %}
-    {% set relation, bounds = sqlroc.wilson_of_metrics(query, input, stretched, shares) %}
-    {% for name in shares %}{% do lows.update({name: bounds[name][0]}) %}{% do highs.update({name: bounds[name][1]}) %}{% endfor %}
-    {% set low, high = sqlroc.case_of('metric', lows, quoted=true).replace('stretch', stretch), sqlroc.case_of('metric', highs, quoted=true).replace('stretch', stretch) %}
-    {{ return(dict(relation, shares=shares,
-        low=sqlroc.choose(style, {'logit': low, 'wald': sqlroc.at_least('value - ' ~ margin, 0)}),
-        high=sqlroc.choose(style, {'logit': high, 'wald': sqlroc.at_most('value + ' ~ margin, 1)}))) }}
+    {% set known = sqlroc.extended(query, spread, 'variance', {'variance': spread.variance, 'z': sqlroc.critical_z(input.arguments.confidence)}, use='fenced') %}
+    {% set reach, stretches = sqlroc.case_of('metric', reaches, quoted=true), {} %}
+    {% for end, z in {'low': sqlroc.case_of('metric', low_z, quoted=true), 'high': 'z'}.items() %}
+        {% do stretches.update({'stretch_' ~ end: sqlroc.exp(z ~ ' * ' ~ sqlroc.at_most('reach', 40))}) %}
+    {% endfor %}
+    {% set stretched = known if reach == '0'
+        else sqlroc.extended(query, sqlroc.extended(query, known, 'reach', {'reach': reach}, use='fenced'), 'stretched', stretches, use='fenced') %}
+    {{ return(dict(sqlroc.with_share_intervals(query, input, stretched, shares) if shares else stretched, shares=shares,
+        low=sqlroc.choose(style, {'logit': sqlroc.case_of('metric', lows, quoted=true), 'wald': sqlroc.at_least('value - z * ' ~ error, 0)}),
+        high=sqlroc.choose(style, {'logit': sqlroc.case_of('metric', highs, quoted=true), 'wald': sqlroc.at_most('value + z * ' ~ error, 1)}))) }}
 {% endmacro %}
 
 
-{% macro wilson_of_metrics(query, input, relation, shares) %}
-    {% if not shares %}{{ return([relation, {}]) }}{% endif %}
+{# share_low and share_high, for the rows of those metrics that are `shares`. #}
+{% macro with_share_intervals(query, input, relation, shares) %}
     {% set tp, p, fp, n = sqlroc.parts_of('flag') %}
-    {% set c = sqlroc.counts_of(tp, fp, 'abs(' ~ n ~ ' - ' ~ fp ~ ')', 'abs(' ~ p ~ ' - ' ~ tp ~ ')', p, n) %}
-    {{ return(sqlroc.wilson_intervals(query, relation, shares, c,
-        sqlroc.moment_table(relation, sqlroc.parts_of('flag')) if input.is_weighted or relation.is_clustered else none, 'units' if relation.is_clustered else none)) }}
+    {% set inputs = sqlroc.wilson_inputs(shares, sqlroc.counts_of(tp, fp, 'abs(' ~ n ~ ' - ' ~ fp ~ ')', 'abs(' ~ p ~ ' - ' ~ tp ~ ')', p, n),
+        sqlroc.moment_table(relation, [tp, p, fp, n]) if input.is_weighted or relation.is_clustered else none, 'units' if relation.is_clustered else none) %}
+    {% set picked = [] %}
+    {% for place in range(5) %}
+        {% set options = {} %}
+        {% for name in shares %}{% do options.update({name: inputs[name][place]}) %}{% endfor %}
+        {% do picked.append(sqlroc.case_of('metric', options, quoted=true)) %}
+    {% endfor %}
+    {{ return(sqlroc.with_wilson_intervals(query, relation, {'share': picked})) }}
 {% endmacro %}
 
 

@@ -35,7 +35,7 @@
     {% endif %}
     {% set flagged = none if not metrics.is_flagged else 'coalesce(score, 0)' if rows.is_cut else 'flagged' if not rows.on_curve
         else 'case when ' ~ sqlroc.is_flagged_row(input) ~ ' then 1 else 0 end' %}
-    {{ return(sqlroc.with_terms(query, input, counts, metrics.terms, {'': {'score': 'score', 'flagged': flagged}}, not is_resampled)) }}
+    {{ return(sqlroc.with_terms(query, input, counts, metrics.summed, {'': {'score': 'score', 'flagged': flagged}}, not is_resampled)) }}
 {% endmacro %}
 
 
@@ -55,7 +55,7 @@
 {% macro metric_sums(query, input, rows, metrics, ranking=[], more={}) %}
     {% set termed = sqlroc.termed_rows(query, input, rows, metrics) %}
     {% set blocks = [] %}
-    {% for term in metrics.terms %}{% do blocks.append(sqlroc.parts_of(term)) %}{% endfor %}
+    {% for term in metrics.summed %}{% do blocks.append(sqlroc.parts_of(term)) %}{% endfor %}
     {% set conditions = sqlroc.metric_conditions(input, metrics) %}
     {% set sums = sqlroc.moments(query, termed, blocks, sqlroc.merged(conditions, sqlroc.ranking_sums(input, sqlroc.curve_columns(termed), ranking), more),
         with_products=input.arguments.get('resamples') is none) %}

@@ -128,7 +128,8 @@
     {% set terms = {} %}
     {% for name in names %}{% do terms.update({name: sqlroc.metric_definition(input, name, sqlroc.counts_of()).term}) %}{% endfor %}
     {% set used = terms.values() | unique | list %}
-    {{ return({'names': names, 'term_of': terms, 'terms': used, 'are_optional': are_optional,
+    {% set has_doubt = 'precise' in used and input.is_weighted %}
+    {{ return({'names': names, 'term_of': terms, 'terms': used, 'has_doubt': has_doubt, 'summed': used + (['unseen'] if has_doubt else []), 'are_optional': are_optional,
         'is_ranked': used | select('in', sqlroc.ranking_terms()) | list != [], 'is_flagged': 'flag' in used or 'cost' in used,
         'has_losses': 'brier' in used or 'log_loss' in used}) }}
 {% endmacro %}

@@ -31,9 +31,9 @@
 {%- endmacro %}
 
 
-{# What was chosen for being best on these rows looks better than it is. This wider z holds the level there. #}
+{# What was chosen for being best on these rows looks better than it is. This wider z holds the level in simulation. #}
 {% macro z_after_choosing(z) -%}
-    {{ z }} + {{ sqlroc.double_constant('0.55') }}
+    {{ z }} + {{ sqlroc.double_constant('0.45') }}
 {%- endmacro %}
 
 

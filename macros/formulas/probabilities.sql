@@ -25,9 +25,9 @@
 
 {# What a positive and a negative with the probability `p` lose. A certain mistake counts as a probability of 2^-52. #}
 {% macro losses(p) %}
-    {% set floor = sqlroc.double_constant('2.220446049250313e-16') %}
+    {% set floor, small = sqlroc.double_constant('2.220446049250313e-16'), sqlroc.without_underflow(p, '1e-30') %}
     {{ return({
-        'brier': ['power(1 - ' ~ p ~ ', 2)', 'power(' ~ sqlroc.without_underflow(p, '1e-30') ~ ', 2)'],
+        'brier': ['(1 - ' ~ p ~ ') * (1 - ' ~ p ~ ')', small ~ ' * ' ~ small],
         'log_loss': ['-' ~ sqlroc.ln(sqlroc.at_least(p, floor)), '-' ~ sqlroc.ln(sqlroc.at_least('1 - ' ~ p, floor))]}) }}
 {% endmacro %}
 

@@ -4,6 +4,7 @@
 
     lost      the share of the other class that the case is ranked wrongly against
     precise   the precision at a positive, and what the case adds to or takes from the precision at every lower one
+    unseen    what one more negative, ranked first, would take from that precision, for the weight by which it outweighs a positive
     past_gap  whether the case is flagged where the classes lie furthest apart
     partial   the area that a case of one class adds, or that one of the other takes away
     flag, cost, brier, log_loss
@@ -39,6 +40,11 @@
             {% do tails.append('(' ~ name ~ '_in_all' ~ suffix ~ ' - ' ~ name ~ '_above' ~ suffix ~ '\n            + ' ~ at.positives ~ ' * ' ~ slope ~ ')') %}
         {% endfor %}
         {{ return([precision ~ ' + ' ~ tails[0], '-' ~ tails[1]]) }}
+    {% elif term == 'unseen' %}
+        {% set weights = [] %}
+        {% for class in ['negative', 'positive'] %}{% do weights.append(sqlroc.of_group('sum', class ~ 's_squares', keys) ~ ' / nullif(n_' ~ class ~ ', 0)') %}{% endfor %}
+        {% do firsts.update(extra_weight=weights | join('\n            - ')) %}
+        {{ return(['case when extra_weight > 0 and positives > 0\n            then ' ~ sqlroc.precision_at(at) ~ ' * extra_weight / (' ~ at.tp ~ ' + ' ~ at.fp ~ ' + extra_weight) else 0 end', '0']) }}
     {% elif term == 'past_gap' %}
         {% do firsts.update({'widest_gap' ~ suffix: sqlroc.of_group('max', sqlroc.gap_at(at), keys)}) %}
         {% do seconds.update({'gap_score' ~ suffix: sqlroc.of_group('max', sqlroc.value_where(sqlroc.gap_at(at) ~ ' >= widest_gap' ~ suffix ~ ' - 1e-12', side.score), keys)}) %}

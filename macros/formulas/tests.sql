@@ -4,10 +4,12 @@
 
     Proportions get Newcombe's interval, from each side's own. Their test takes the variance as it would be with no
     difference: that is McNemar's on the same cases, and the pooled z test on separate ones. Two sides that agree on
-    every case have z = 0.
+    every case have z = 0. Most of each side's `doubt` is a bias that the other shares. The pairs may name a column as
+    their `largest_z`.
 #}
 {% macro difference_tests(query, input, pairs, family) %}
-    {% set known = sqlroc.extended(query, pairs, 'differences', {'difference': 'value_a - value_b', 'difference_variance': pairs.difference_variance,
+    {% set known = sqlroc.extended(query, pairs, 'differences', {'difference': 'value_a - value_b',
+        'difference_variance': pairs.difference_variance ~ ('\n            + (doubt_a + doubt_b) / 5' if pairs.get('doubts') else ''),
         'critical_z': sqlroc.critical_z(input.arguments.confidence)}, use='fenced') %}
     {% set margin = 'critical_z * sqrt(nullif(difference_variance, 0))' %}
     {% set columns, under_null = {'difference_low': 'difference - ' ~ margin, 'difference_high': 'difference + ' ~ margin}, 'difference_variance' %}
@@ -19,7 +21,10 @@
                 ~ ('\n            - 2 * correlation * ' ~ a ~ ' * ' ~ b if pairs.covariance else '') ~ ')) end'}) %}
         {% endfor %}
     {% endif %}
-    {% set tested = sqlroc.extended(query, known, 'z', {'z': 'case when ' ~ under_null ~ ' = 0 and abs(difference) < 1e-12 then 0\n            else difference / sqrt(nullif(' ~ under_null ~ ', 0)) end'}, use='fenced') %}
+    {% set largest = pairs.get('largest_z') %}
+    {% set plain = sqlroc.extended(query, known, 'z', {'plain_z' if largest else 'z':
+        'case when ' ~ under_null ~ ' = 0 and abs(difference) < 1e-12 then 0\n            else difference / sqrt(nullif(' ~ under_null ~ ', 0)) end'}, use='fenced') %}
+    {% set tested = sqlroc.extended(query, plain, 'capped', {'z': 'case when abs(plain_z) > ' ~ largest ~ ' then sign(plain_z) * ' ~ largest ~ ' else plain_z end'} if largest else {}) %}
     {% set by_p = [sqlroc.sorted_by('p_value')] %}
     {% set scaled = sqlroc.extended(query, sqlroc.with_p_values(query, tested, {'p_value': 'z'}), 'scaled', {'scaled_p':
         'p_value * (count(p_value) ' ~ sqlroc.over(family) ~ ' + 1\n            - ' ~ sqlroc.as_double('rank() ' ~ sqlroc.over(family, by_p, none)) ~ ')'}) %}

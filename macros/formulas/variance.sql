@@ -133,6 +133,18 @@
 {%- endmacro %}
 
 
+{# Beyond that, it stands for Student's t in place of the normal: the variance itself is uncertain. #}
+{% macro few_units_factor(units, allowance='2.5') -%}
+    case when {{ units }} > 1 then ({{ units }} + {{ allowance }}) / ({{ units }} - 1) end
+{%- endmacro %}
+
+
+{# Unequal weights make it more so. This is 1 for equal ones, and its constant holds the level in simulation. #}
+{% macro uneven_weights_factor(sum, squares, cases) -%}
+    coalesce(1 + 8 * ({{ squares }} / nullif({{ sum }} * {{ sum }}, 0) - 1 / nullif({{ cases }}, 0)), 1)
+{%- endmacro %}
+
+
 {#
     The covariance of two gradients. `factors` correct for few units: within the positives, within the negatives, and
     between them. Different ones are DeLong's (1988) and Obuchowski's (1997) for an AUC.

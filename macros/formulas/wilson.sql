@@ -19,34 +19,30 @@
 
 {#
     The typical weights of the hits and the misses of the proportion `name`, and their scaling for clusters. `c` holds the
-    counts, `table` their moments. A side with no cases takes the typical weight of its classes.
+    counts, `table` their moments. A side with no cases takes the typical weight of its classes. One whose few cases
+    happen to be light counts one more case of that weight.
 #}
 {% macro typical_weights(name, c, table, units=none) %}
     {% set sides, weights = [], [] %}
     {% for counts in sqlroc.proportions()[name] %}
-        {% set cells, classes = [], [] %}
-        {% for count in counts %}
-            {% do cells.append(c[count]) %}
-            {% do classes.extend(['tp', 'fn'] if count in ('tp', 'fn') else ['fp', 'tn']) %}
-        {% endfor %}
+        {% set sum, classes = sqlroc.hits_and_misses(name, c)[loop.index0], [] %}
+        {% for count in counts %}{% do classes.extend(['tp', 'fn'] if count in ('tp', 'fn') else ['fp', 'tn']) %}{% endfor %}
         {% set own, whole = sqlroc.in_parts(counts), sqlroc.in_parts(classes) %}
         {% set squares = sqlroc.form(own, own, table) %}
-        {% do sides.append({'parts': own, 'sum': sqlroc.grouped(cells | join(' + ')), 'squares': squares}) %}
-        {% do weights.append('coalesce(' ~ sqlroc.ratio('nullif(abs(' ~ squares ~ '), 0)', cells | join(' + ')) ~ ',\n            '
-            ~ sqlroc.ratio(sqlroc.form(whole, whole, table), c.everyone if counts[1:] else c.p if 'tp' in classes else c.n) ~ ', 0)') %}
+        {% set of_side = sqlroc.ratio('nullif(abs(' ~ squares ~ '), 0)', sum) %}
+        {% set of_class = sqlroc.ratio(sqlroc.form(whole, whole, table), c.everyone if counts[1:] else c.p if 'tp' in classes else c.n) %}
+        {% do sides.append({'parts': own, 'sum': sum, 'squares': squares}) %}
+        {% do weights.append('coalesce(' ~ (of_side if units else 'case when ' ~ of_side ~ ' >= ' ~ of_class ~ '\n            then ' ~ of_side
+            ~ '\n            else (abs(' ~ squares ~ ') + power(' ~ of_class ~ ', 2))\n            / nullif(' ~ sum ~ ' + ' ~ of_class ~ ', 0) end')
+            ~ (',\n            ' ~ of_class if units else '') ~ ', 0)') %}
     {% endfor %}
     {% if units is none %}{{ return(weights + ['1']) }}{% endif %}
     {% set hits, misses = sides %}
     {% set odds = sqlroc.ratio(hits.sum, misses.sum) %}
-    {% set together = '2 * (' ~ sqlroc.form(hits.parts, misses.parts, table) ~ ')\n            / nullif((' ~ hits.squares ~ ') / nullif(' ~ odds ~ ', 0)\n            + (' ~ misses.squares ~ ') * ' ~ odds ~ ', 0)' %}
-    {{ return(weights + ['nullif(abs(1 - coalesce(' ~ together ~ ', 0)), 0)\n            * ' ~ sqlroc.few_clusters_factor(units)]) }}
+    {% set together = '2 * (' ~ sqlroc.form(hits.parts, misses.parts, table) ~ ')\n            / nullif((' ~ hits.squares ~ ') / nullif(' ~ odds ~ ', 0)\n            + ('
+        ~ misses.squares ~ ') * ' ~ odds ~ ', 0)' %}
+    {{ return(weights + ['nullif(abs(1 - coalesce(' ~ together ~ ', 0)), 0)\n            * ' ~ sqlroc.few_units_factor(units)]) }}
 {% endmacro %}
-
-
-{# Beyond n / (n - 1), it stands for Student's t in place of the normal: the variance itself is uncertain. #}
-{% macro few_clusters_factor(units) -%}
-    case when {{ units }} > 1 then ({{ units }} + 2.5) / ({{ units }} - 1) end
-{%- endmacro %}
 
 
 {# The root in Wilson's bounds, from the column z. `weights` are columns, or '1'. #}
@@ -81,22 +77,29 @@
 {% endmacro %}
 
 
-{#
-    The intervals of the proportions `names` for each row of `relation`, which needs the column z. `table` is none for
-    plain cases. It gives the relation to read them from, and each name's [low, high].
-#}
-{% macro wilson_intervals(query, relation, names, c, table, units=none) %}
-    {% set weights, margins, bounds = {}, {}, {} %}
+{# What an interval needs of each proportion in `names`: its hits, misses, their weights and the scaling. `table` is none for plain cases. #}
+{% macro wilson_inputs(names, c, table, units=none) %}
+    {% set inputs = {} %}
     {% for name in names %}
-        {% set stem = 'recall' if name == 'sensitivity' else name %}
-        {% set own = ['1', '1', '1'] if table is none else [stem ~ '_hit_weight', stem ~ '_miss_weight', '1' if units is none else stem ~ '_scaling'] %}
-        {% for sql in ([] if table is none else sqlroc.typical_weights(name, c, table, units)) %}
-            {% if sql != '1' %}{% do weights.update({own[loop.index0]: sql}) %}{% endif %}
-        {% endfor %}
-        {% set hits, misses = sqlroc.hits_and_misses(name, c) %}
-        {% do margins.update({stem ~ '_margin': sqlroc.wilson_margin(hits, misses, own)}) %}
-        {% do bounds.update({name: [sqlroc.wilson_bound('low', hits, misses, stem ~ '_margin', own), sqlroc.wilson_bound('high', hits, misses, stem ~ '_margin', own)]}) %}
+        {% do inputs.update({name: sqlroc.hits_and_misses(name, c) + (['1', '1', '1'] if table is none else sqlroc.typical_weights(name, c, table, units))}) %}
     {% endfor %}
-    {% set weighted = sqlroc.extended(query, relation, 'typical_weights', weights, use='fenced' if weights else none) %}
-    {{ return([sqlroc.extended(query, weighted, 'margins', margins, note="The root in Wilson's interval.", use='fenced'), bounds]) }}
+    {{ return(inputs) }}
+{% endmacro %}
+
+
+{# `relation`, which needs the column z, with NAME_low and NAME_high for each of those `inputs`. #}
+{% macro with_wilson_intervals(query, relation, inputs) %}
+    {% set known, margins, bounds = {}, {}, {} %}
+    {% for name, values in inputs.items() %}
+        {% set own = [] %}
+        {% for role in ['hits', 'misses', 'hit_weight', 'miss_weight', 'scaling'] %}
+            {% set sql = values[loop.index0] %}
+            {% if ' ' in sql %}{% do known.update({name ~ '_' ~ role: sql}) %}{% endif %}
+            {% do own.append(name ~ '_' ~ role if ' ' in sql else sql) %}
+        {% endfor %}
+        {% do margins.update({name ~ '_margin': sqlroc.wilson_margin(own[0], own[1], own[2:])}) %}
+        {% for end in ['low', 'high'] %}{% do bounds.update({name ~ '_' ~ end: sqlroc.wilson_bound(end, own[0], own[1], name ~ '_margin', own[2:])}) %}{% endfor %}
+    {% endfor %}
+    {% set counted = sqlroc.extended(query, relation, 'proportions', known, use='fenced' if known else none) %}
+    {{ return(sqlroc.extended(query, sqlroc.extended(query, counted, 'margins', margins, use='fenced'), 'wilson', bounds, note="Wilson's interval.", use='fenced')) }}
 {% endmacro %}

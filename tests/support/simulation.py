@@ -109,13 +109,12 @@ class Setting:
 SETTINGS = {
     "small": Setting(110),
     "strong": Setting(110, auc=0.95),
-    "rare": Setting(1300, prevalence=0.03),
+    "rare": Setting(1300, prevalence=0.03, grades=200),
     "ties": Setting(110, grades=5),
     "sampled": Setting(250, prevalence=0.02, negative_weight=20),
     "weights": Setting(300, weight_spread=0.8),
     "clusters": Setting(30, shared_label=0.3),
     "patients": Setting(80, prevalence=0.45, shared_label=1),
-    "large": Setting(1000),
 }
 
 

@@ -20,9 +20,10 @@
     {% set input = sqlroc.read_input(sqlroc.about_calibration_curve(), source, varargs, kwargs) %}
     {% set query, strategy = sqlroc.new_query(input.arguments.problems_only), input.arguments.strategy %}
     {% if input.thresholds is not none and strategy != 'uniform' %}{% do sqlroc.refuse('strategy cannot be used with edges.') %}{% endif %}
-    {% set tested, bounds = sqlroc.with_bin_tests(query, input, sqlroc.checked(query, sqlroc.probability_bins(query, input, strategy, true))) %}
+    {% set bins = sqlroc.checked(query, sqlroc.probability_bins(query, input, strategy, true)) %}
+    {% set tested = sqlroc.with_bin_tests(query, sqlroc.with_bin_intervals(query, input, bins)) %}
     {{ return(sqlroc.result(query, input, sqlroc.with_p_values(query, tested, {'p_value': 'bin_z'}), {
         'bin': 'bin', 'min_score': 'min_score', 'max_score': 'max_score', 'cases': 'n_positive + n_negative', 'positives': 'n_positive',
         'mean_score': sqlroc.ratio('expected', 'n_positive + n_negative'), 'observed_rate': sqlroc.ratio('n_positive', 'n_positive + n_negative'),
-        'observed_rate_low': bounds[0], 'observed_rate_high': bounds[1], 'z': 'bin_z', 'p_value': 'p_value'}, ['r.bin asc'], ['bin is not null'])) }}
+        'observed_rate_low': 'rate_low', 'observed_rate_high': 'rate_high', 'z': 'bin_z', 'p_value': 'p_value'}, ['r.bin asc'], ['bin is not null'])) }}
 {% endmacro %}

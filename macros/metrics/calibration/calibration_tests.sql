@@ -34,12 +34,13 @@
 
 
 {#
-    Each statistic is a sum of residuals times something. Plain cases have the variance that the probabilities imply; under
-    weights or clusters it comes from the residuals themselves.
+    Each statistic is a sum of residuals times something, and has the variance that the probabilities imply. Under unequal
+    weights or clusters it has that of the residuals themselves, where this is larger.
 #}
 {% macro calibration_sums(query, input, cells, fit) %}
     {% set is_plain, keys = not input.is_weighted and not input.cluster, cells.curve_keys %}
     {% set terms = {'expected': ['p', 'p', none], 'spiegelhalter': ['(1 - p) * (1 - 2 * p)', '-p * (1 - 2 * p)', 'power(1 - 2 * p, 2) * p * (1 - p)']} %}
+    {% set complements = {'spiegelhalter': '(1 - p)'} %}
     {% set fitted, lines = cells, {} %}
     {% if fit %}
         {% for name, kind in {'intercept': 0, 'slope': 1}.items() %}
@@ -51,6 +52,7 @@
             {% set own, lever = sqlroc.logistic_terms(name ~ '_z', name ~ '_e'), '(x - slope_centre)' if name == 'slope' else '1' %}
             {% do linear.update({name ~ '_z': name ~ '_a + ' ~ name ~ '_b * (x - ' ~ name ~ '_centre)'}) %}
             {% do decayed.update({name ~ '_e': own.e}) %}
+            {% do complements.update({name: own.positive}) %}
             {% do terms.update({name: [sqlroc.times(own.positive, lever), sqlroc.times(own.negative, lever), sqlroc.times(own.bend, sqlroc.times(lever, lever))]}) %}
         {% endfor %}
         {% set fitted = sqlroc.extended(query, sqlroc.extended(query, joined, 'linear', linear), 'decayed', decayed, use='fenced') %}
@@ -62,15 +64,28 @@
             {% do blocks.append(sqlroc.parts_of(name)) %}
         {% endif %}
         {% if bend %}{% do more.update({name ~ '_bend': ['sum', '(positives + negatives) * ' ~ bend]}) %}{% endif %}
+        {% if bend and input.is_weighted %}
+            {% do more.update({name ~ '_if_positive': ['sum', '(positives + negatives) * ' ~ bend ~ '\n            * ' ~ complements[name]]}) %}
+        {% endif %}
+    {% endfor %}
+    {% for class in (['positive', 'negative'] if input.is_weighted else []) %}
+        {% do more.update({class ~ '_squares': ['sum', class ~ 's_squares']}) %}
     {% endfor %}
     {% for name in lines %}{% do more.update({name: ['max', name]}) %}{% endfor %}
     {% set sums = sqlroc.checked(query, sqlroc.moments(query, sqlroc.extended(query, fitted, 'terms', columns, use='fenced'), blocks, more)) %}
 
-    {% set factor = sqlroc.few_clusters_factor('units') if input.cluster else '1' %}
-    {% set of_sum, errors = ['1', '0', '1', '0'], {} %}
+    {% set factor = sqlroc.few_units_factor('units') if input.cluster else '1' %}
+    {% set of_sum, errors, weights = ['1', '0', '1', '0'], {}, [] %}
+    {% for class, other in [['positive', 'negative'], ['negative', 'positive']] %}
+        {% do weights.append('coalesce(' ~ sqlroc.ratio(class ~ '_squares', 'n_' ~ class) ~ ', ' ~ sqlroc.ratio(other ~ '_squares', 'n_' ~ other) ~ ')') %}
+    {% endfor %}
     {% for name in (terms | list)[1:] %}
-        {% do errors.update({name ~ '_error': 'sqrt(nullif(' ~ (name ~ '_bend' if is_plain
-            else 'abs(' ~ sqlroc.times(factor, '(' ~ sqlroc.form(of_sum, of_sum, sqlroc.moment_table(sums, sqlroc.parts_of(name))) ~ ')') ~ ')') ~ ', 0))'}) %}
+        {% set implied = name ~ '_bend' if not input.is_weighted
+            else weights[0] ~ ' * ' ~ name ~ '_if_positive\n            + ' ~ weights[1] ~ ' * abs(' ~ name ~ '_bend - ' ~ name ~ '_if_positive)' %}
+        {% set seen = none if is_plain else sqlroc.times(factor, '(' ~ sqlroc.form(of_sum, of_sum, sqlroc.moment_table(sums, sqlroc.parts_of(name))) ~ ')') %}
+        {% set is_even = '' if input.cluster else '\n            or (positive_squares + negative_squares) * (positive_units + negative_units) < (1 + 1e-9) * power(n_positive + n_negative, 2)' %}
+        {% do errors.update({name ~ '_error': 'sqrt(nullif(' ~ (implied if is_plain
+            else 'case when ' ~ implied ~ '\n            >= ' ~ seen ~ is_even ~ '\n            then ' ~ implied ~ '\n            else ' ~ seen ~ ' end') ~ ', 0))'}) %}
     {% endfor %}
     {% set of_ratio = ['(-ratio)', '1', '(-ratio)', '0'] %}
     {% set ratios = sqlroc.extended(query, sums, 'errors', sqlroc.merged(errors, {'ratio': sqlroc.ratio('n_positive', 'expected_pos + expected_neg'), 'z': sqlroc.critical_z(input.arguments.confidence)}), use='fenced') %}
@@ -94,7 +109,7 @@
     {% set keys = cells.curve_keys %}
     {% set ranked = sqlroc.extended(query, sqlroc.ranked(query, dict(cells, riding={}, checks=[]), {'': 'score'}), 'expected', {'positives_expected': 'positives * p', 'negatives_expected': 'negatives * p'}) %}
     {% set bins = sqlroc.summed_bins(query, dict(ranked, bin=sqlroc.rank_bin('n_positive - tp + n_negative - fp', input.arguments.bins)), 'score', 'score') %}
-    {% set totals = sqlroc.extended(query, sqlroc.with_bin_tests(query, input, bins)[0], 'chi_squared', {'chi': sqlroc.of_group('sum', 'bin_z * bin_z', keys),
+    {% set totals = sqlroc.extended(query, sqlroc.with_bin_tests(query, bins), 'chi_squared', {'chi': sqlroc.of_group('sum', 'bin_z * bin_z', keys),
         'freedom': 'count(bin_z) ' ~ sqlroc.over(keys), 'untested': 'count(case when bin is not null and bin_z is null then 1 end) ' ~ sqlroc.over(keys),
         'term': 'row_number() ' ~ sqlroc.over(keys, [sqlroc.sorted_by('bin')], none)}) %}
     {% set powers = sqlroc.extended(query, totals, 'powers', {'exponent': sqlroc.as_double('term - 1') ~ ' + ' ~ sqlroc.as_double(sqlroc.spell('mod', 'freedom', 2)) ~ ' / 2'}) %}
