@@ -1,16 +1,19 @@
 """Charts: what they draw, and the files that they make."""
 
 import datetime
+import json
 import re
 import struct
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy
+import pandas
 import pytest
+from scipy import stats
 from sklearn import metrics
 
-from sqlroc import SqlrocError, evaluate_table
+from sqlroc import SqlrocError, evaluate_table, expr
 from sqlroc.catalog.declarations import public_macros
 from sqlroc.present.charts.kinds import CHARTS, KINDS
 
@@ -20,7 +23,15 @@ ARGUMENTS = {
     "partial_auc": {"min_specificity": 0.8},
     "compare_groups": {"between": "region"},
     "cross_validated_threshold": {"fold": "region"},
+    "score_drift": {"reference": "amount < 200", "threshold": 0.5},
+    "estimated_metrics": {"threshold": 0.5},
+    "weak_slices": {"slice_by": "region", "min_cases": 5},
+    "at_capacity": {"k": [5, 20]},
+    "decision_bands": {"min_recall": 0.95, "min_specificity": 0.95},
+    "metric_table": {"metrics": ["auc", "recall", "lr_positive"], "threshold": 0.5},
+    "compare_metrics": {"metrics": ["auc", "recall"], "threshold": 0.5},
 }
+PAIRED = ("compare_models", "compare_metrics", "leaderboard", "roc_crossings")
 WORDS = {
     "roc": "AUC 0.",
     "pr": "AP 0.",
@@ -38,6 +49,11 @@ WORDS = {
     "decision": "Net benefit",
     "classes": "macro avg",
     "folds": "pooled",
+    "bands": "review",
+    "metrics": "LR+",
+    "drift": "Share flagged, reference",
+    "estimate": "AUC, observed",
+    "capacity": "top k",
 }
 
 
@@ -47,8 +63,8 @@ def texts(chart):
 
 
 def result_of(rows, macro, **inputs):
-    score = ["p", "rank"] if macro in ("compare_models", "leaderboard", "roc_crossings") else "p"
-    score = {0: "rank", 1: "p"} if macro == "multiclass_auc" else score
+    score = ["p", "rank"] if macro in PAIRED else "p"
+    score = {0: "rank", 1: "p"} if macro.startswith("multiclass") else score
     evaluation = evaluate_table(rows, score=score, label="y", cost_fn=5, cost_fp=1, **inputs)
     return getattr(evaluation, macro)(**ARGUMENTS.get(macro, {}))
 
@@ -57,18 +73,21 @@ def test_only_the_platt_fit_and_calibrated_rows_lack_a_chart():
     assert set(public_macros()) - set(KINDS) == {"fit_platt", "calibrate"}
 
 
-@pytest.mark.parametrize("kind", CHARTS)
-def test_each_kind_draws(scored, kind):
+@pytest.mark.parametrize("kind", sorted(set(CHARTS) - {"trend", "slices"}))
+def test_each_kind_draws_and_has_tooltips(scored, kind):
     macro = next(macro for macro, kinds in KINDS.items() if kind in kinds)
     chart = result_of(scored(80), macro).plot(kind)
 
     assert WORDS[kind] in texts(chart)
+    assert all('"tooltip"' in json.dumps(panel) for panel in chart.spec.get("concat", [chart.spec]))
 
 
 @pytest.mark.parametrize("macro", KINDS)
 def test_each_result_plots_with_groups_one_class_and_no_rows(scored, macro):
     rows = scored(80).assign(kept=lambda rows: rows.y | (rows.index % 2))
     for inputs in ({"group_by": "kept"}, {"where": "y = 2"}):
+        if macro == "score_drift" and "where" in inputs:
+            continue
         chart = result_of(rows, macro, **inputs).plot()
         shown = texts(chart)
 
@@ -130,16 +149,19 @@ def test_groups_that_cross_are_marked_there(drawn):
     assert crossing["crossing"] == "early leads at stricter thresholds, NULL at looser ones"
 
 
-def test_the_distribution_matches_numpy_and_an_outlier_does_not_squash_it(scored, drawn):
+@pytest.mark.parametrize(("score", "direction"), [("rank", "lower"), ("p", "higher")])
+def test_each_bar_holds_the_scores_that_it_names_and_an_outlier_does_not_squash_them(scored, drawn, score, direction):
     rows = scored(5000)
-    rows.loc[0, "rank"] = 1e12
-    bars = drawn(evaluate_table(rows, score="rank", label="y", direction="lower").score_counts().plot(), "rect")
+    rows.loc[0, score] = 1e12
+    bars = drawn(evaluate_table(rows, score=score, label="y", direction=direction).score_counts().plot(), "rect")
 
-    assert max(bar["to"] for bar in bars) < 150
-    for name, label in [("negatives", 0), ("positives", 1)]:
-        own = [bar for bar in bars if bar["class"] == name]
-        edges = [-numpy.inf, *(bar["at"] for bar in own[1:]), numpy.inf]
-        assert [bar["cases"] for bar in own] == numpy.histogram(rows["rank"][rows.y == label], edges)[0].tolist()
+    assert len({bar["at"] for bar in bars}) > 15
+    assert sum(bar["cases"] for bar in bars) == len(rows)
+    for bar in bars:
+        own = rows[rows.y == (bar["class"] == "positives")]
+        bounds = bar["scores"].replace("≥", ">=").replace("≤", "<=").split(", ")
+        assert bar["cases"] == len(own.query(" and ".join(f"`{score}` {bound}" for bound in bounds)))
+        assert bar["share"] == pytest.approx(bar["cases"] / len(own), rel=1e-3)
 
 
 def test_auc_by_date_is_a_series(scored, drawn):
@@ -148,7 +170,7 @@ def test_auc_by_date_is_a_series(scored, drawn):
 
     assert [(point["at"] - band[0]["at"]) / 86_400_000 for point in band] == [0, 1, 8]
     for point, (_, own) in zip(band, rows.groupby("day"), strict=True):
-        assert point["low"] < point["auc"] == pytest.approx(metrics.roc_auc_score(own.y, own.p))
+        assert point["low"] < point["value"] == pytest.approx(metrics.roc_auc_score(own.y, own.p))
 
 
 def test_a_matrix_of_classes_has_its_empty_cells(drawn):
@@ -184,6 +206,12 @@ def test_refusals(scored):
     for draw, message in [
         (lambda: evaluation.threshold_metrics().plot("rate"), "Did you mean 'rates'"),
         (lambda: evaluation.threshold_metrics().plot("cost"), "needs cost_fn and cost_fp"),
+        (lambda: evaluation.pr_curve().plot(confidence=0.95), "confidence is not for the pr chart"),
+        (lambda: evaluation.roc_curve().plot(confidence=95), "confidence must be"),
+        (lambda: evaluation.summary().plot(metric="gnii"), "Did you mean 'gini'"),
+        (lambda: evaluation.roc_curve().plot(size=(85, 85)), "from 2 to 30 inches"),
+        (lambda: evaluation.score_counts(group_by="region").plot(size=(4, 4)), "one panel"),
+        (lambda: evaluation.roc_curve(group_by=expr("amount % 9")).plot(plain=True), "at most 8 curves"),
         (evaluation.fit_platt().plot, "has no chart"),
         (evaluate_table(rows, score=["p", "w"], label="y", group_by="patient").roc_curve().plot, "60 curves.* 200"),
     ]:
@@ -192,6 +220,152 @@ def test_refusals(scored):
 
 
 def test_the_manual_lists_each_results_kinds():
-    lines = re.findall(r"^\| (`.*`) \| (`.*`) \|$", Path("docs/charts-and-report.md").read_text("utf-8"), re.MULTILINE)
+    lines = re.findall(r"^\| (`.*`) \| (`.*`) \|$", Path("docs/charts.md").read_text("utf-8"), re.MULTILINE)
     listed = {macro: re.findall(r"\w+", kinds) for macros, kinds in lines for macro in re.findall(r"\w+", macros)}
     assert listed == KINDS
+
+
+def x_axis(chart):
+    """The title of a score's axis, and the place of each label."""
+    look = chart.spec["layer"][0]["encoding"]["x"]["axis"]
+    ticks = json.loads(look["values"]["expr"].removeprefix("pluck(").removesuffix(", 'at')"))
+    assert all(tick["label"] in texts(chart) for tick in ticks)
+    return look["title"], {tick["label"]: tick["at"] for tick in ticks}
+
+
+@pytest.mark.parametrize(
+    ("squeeze", "title"),
+    [
+        (lambda odds: numpy.log(odds), "Threshold on s"),
+        (lambda odds: 1e-4 * odds**3, "Threshold on s (log scale)"),
+        (lambda odds: 1 / (1 + odds**-8), "Threshold on s (rank scale)"),
+        (lambda odds: -(odds**-3), "Threshold on s (rank scale)"),
+    ],
+)
+def test_the_scores_axis_spreads_out_skewed_scores(scored, drawn, squeeze, title):
+    rows = scored(20_000, prevalence=0.01).assign(s=lambda rows: squeeze(rows.p / (1 - rows.p)))
+    chart = evaluate_table(rows, score="s", label="y").threshold_metrics().plot()
+    shown, ticks = x_axis(chart)
+    nobody, *line = drawn(chart, "line")
+    falling = [point["at"] for point in line if 0.1 < point["recall"] < 0.9]
+
+    assert shown == title
+    assert max(falling) - min(falling) > 0.2
+    assert ticks.pop("nobody") == nobody["at"]
+    assert len(ticks) >= 3
+    for label, place in ticks.items():
+        offsets = [(float(point["threshold"][2:]) - float(label), point["at"] - place) for point in line]
+        assert all(score * along >= 0 or abs(along) < 0.005 for score, along in offsets)
+
+
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+def test_flagging_nobody_has_a_mark_at_the_strict_end(drawn, direction):
+    evaluation = evaluate_table(score=[1, 2, 3, 4], label=[0, 1, 1, 0], direction=direction)
+    chart = evaluation.cost_curve(1, 100).plot()
+    mark = drawn(chart, "circle")[-1]
+
+    assert (mark["threshold"], mark["cost"], mark["at"]) == ("flag nobody", 2, x_axis(chart)[1]["nobody"])
+    assert (mark["at"] > 0.5) == (direction == "higher")
+    assert "2 (flag nobody)" in texts(chart)
+
+
+def test_a_given_threshold_is_marked_in_place_of_the_best(scored, drawn):
+    rows = scored(300).assign(cut=lambda rows: rows.amount / 500)
+    plain, given = (evaluate_table(rows, score="p", label="y", **own) for own in ({}, {"threshold": 0.8}))
+    for chart, cut in [
+        (given.threshold_metrics().plot(), 0.8),
+        (given.threshold_metrics().plot(thresholds=[0.3]), 0.3),
+        (plain.confusion_matrix(0.6).plot("rates"), 0.6),
+        (plain.confusion_matrix("cut").plot("rates"), rows.cut),
+    ]:
+        (mark,) = drawn(chart, "rule")
+        assert (mark["tp"], mark["fp"]) == (rows.y[rows.p >= cut].sum(), (1 - rows.y)[rows.p >= cut].sum())
+    assert "the given threshold (≥ 0.8)" in given.roc_curve().plot().caption
+    assert "Youden" in given.best_threshold().plot().caption
+    markers = evaluate_table(rows, score=["p", "rank"], label="y", direction={"rank": "lower"})
+    assert {"≥ 0.4", "≤ 45"} <= set(texts(markers.roc_curve().plot(thresholds={"p": 0.4, "rank": 45})).splitlines())
+
+
+def test_detection_limits_and_levels_are_shown_as_the_data_writes_them(tmp_path, drawn):
+    (tmp_path / "lab.csv").write_text("x,y\n<5,0\n<5,0\n8,0\n20,1\n70,0\n>1000,1\n>1000,1\n")
+    lab = evaluate_table(tmp_path / "lab.csv", score="x", label="y")
+    assert list(x_axis(lab.threshold_metrics().plot())[1])[-2:] == [">1000", "nobody"]
+    assert next(iter(x_axis(lab.score_counts().plot())[1])) == "<5"
+    assert "Youden's J (>1000)" in lab.best_threshold(min_specificity=1, metric="youden_j").plot().caption.replace(
+        " with min_specificity 1", ""
+    )
+
+    levels = ["low", 'it\'s "fair"', "high"]
+    graded = evaluate_table(score=[*levels, "high"], label=[0, 0, 1, 1], levels=levels, threshold=levels[1])
+    chart = graded.threshold_metrics().plot()
+    (mark,) = drawn(chart, "rule")
+    assert list(x_axis(chart)[1]) == [*levels, "nobody"]
+    assert (mark["at"], mark["fp"]) == (x_axis(chart)[1][levels[1]], 1)
+
+
+def test_rare_events_get_a_reliability_diagram_on_log_axes(scored):
+    rows = scored(2000).assign(rare=lambda rows: rows.p / 100)
+    shown = [texts(evaluate_table(rows, score=score, label="y").calibration_curve().plot()) for score in ("p", "rare")]
+    assert ["log scale" in text for text in shown] == [False, True]
+
+
+@pytest.fixture(scope="module")
+def months(scored):
+    """The last month has no labels yet, and the scores of shop 0 say nothing."""
+    rows = scored(1800).assign(day=pandas.to_datetime(["2026-01-10", "2026-02-10", "2026-03-10"] * 600))
+    rows["shop"] = rows.index // 300
+    rows.loc[rows.shop == 0, "p"] = rows.p[rows.shop == 1].to_numpy()
+    return rows.assign(y=rows.y.where(rows.day < "2026-03"))
+
+
+@pytest.mark.parametrize("by", [{"time": "day", "every": "month"}, {"slice_by": "region"}], ids=["trend", "slices"])
+def test_every_result_with_periods_or_slices_has_a_chart_of_them(months, by):
+    rows, kind = months[::10], "trend" if "time" in by else "slices"
+    for macro in KINDS:
+        result = result_of(rows, macro, **by)
+        shown = json.dumps(result.plot(kind).spec)
+
+        assert ('"2026-02-01"' if "time" in by else "region = north") in shown, macro
+        assert not re.search("NULL|00:00", shown), macro
+
+
+def test_a_trend_has_each_periods_value_and_interval(months, drawn):
+    evaluation = evaluate_table(months, score="p", label="y", time="day", every="month")
+    january, _, march = drawn(evaluation.confusion_matrix(0.5).plot(metric="recall"), "area")
+    positives = months[(months.day < "2026-02") & (months.y == 1)]
+    expected = stats.binomtest(int((positives.p >= 0.5).sum()), len(positives))
+
+    assert (january["when"], march["value"]) == ("2026-01-01", None)
+    assert [january[end] for end in ("value", "low", "high")] == pytest.approx(
+        [expected.statistic, *expected.proportion_ci(method="wilson")]
+    )
+
+
+def test_an_estimate_stands_beside_what_was_observed(months, drawn):
+    inputs = {"score": "p", "time": "day", "every": "month", "threshold": 0.5}
+    line = drawn(evaluate_table(months, label="y", **inputs).estimated_metrics().plot(metric="precision"), "line")
+    flagged = months[months.p >= 0.5].groupby("day")
+
+    assert [point["curve"] for point in line] == ["estimated"] * 3 + ["observed"] * 2
+    assert [point["value"] for point in line] == pytest.approx([*flagged.p.mean(), *flagged.y.mean()[:2]])
+    assert "observed" not in texts(evaluate_table(months, **inputs).estimated_metrics().plot())
+
+
+def test_only_a_slice_that_is_worse_stands_out(months, drawn):
+    evaluation = evaluate_table(months, score="p", label="y", slice_by=[expr("shop = 0 as broken"), "region"])
+    for metric in ("auc", "brier"):
+        dots = drawn(evaluation.weak_slices(metric=metric).plot(), "circle")
+        assert [dot["name"] for dot in dots if dot["stands_out"]] == ["broken = true"]
+
+
+def test_many_groups_over_time_get_a_panel_each_on_one_scale(months):
+    panels = evaluate_table(months, score="p", label="y", time="day", group_by="shop").roc_auc().plot().spec["concat"]
+
+    assert [panel["title"]["text"] for panel in panels] == list("012345")
+    assert len({str(panel["layer"][0]["encoding"]["y"]["scale"]) for panel in panels}) == 1
+
+
+def test_a_leaderboard_is_drawn_on_the_rows_that_every_model_scored(scored, drawn):
+    rows = scored(200).assign(other=lambda rows: rows.w.where(rows.index >= 100))
+    dots = drawn(evaluate_table(rows, score=["p", "other"], label="y").leaderboard().plot(), "circle")
+    assert dots[0]["value"] == pytest.approx(metrics.roc_auc_score(rows.y[100:], rows.p[100:]))

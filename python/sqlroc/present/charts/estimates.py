@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlroc.catalog.declarations import COSTS, declaration, rate_macros
+from sqlroc.catalog.library import macros_for
 from sqlroc.errors import ArgumentError, suggestion
 from sqlroc.present.charts.request import Request
-from sqlroc.present.curves import Row, curve_keys, name_of, require_few_curves, value_text
-from sqlroc.present.formatting import percent, rate
+from sqlroc.present.charts.style import Spec, number
+from sqlroc.present.curves import Row, curve_keys, group_keys, name_of, require_few_curves, short_names, value_text
+from sqlroc.present.formatting import amount, percent, rate
 
 _MOST_ESTIMATES = 20_000
+_NOISE = 0.05
 _RATES = ["recall", "precision", "specificity"]
 _HEADLINES = ["auc", "average_precision", *_RATES, "expected_cost"]
 
@@ -58,7 +61,7 @@ _TITLES = {
 }
 # Where chance, or a perfect calibration, lies.
 _GUIDES = {"auc": 0.5, "partial_auc_standardized": 0.5, "observed_expected": 1, "calibration_slope": 1}
-_GUIDES |= {"calibration_intercept": 0, "lr_positive": 1, "lr_negative": 1}
+_GUIDES |= {"calibration_intercept": 0, "psi": 0, "lr_positive": 1, "lr_negative": 1}
 
 
 class Estimate(NamedTuple):
@@ -71,7 +74,22 @@ class Estimate(NamedTuple):
     high: float | None = None
     guide: float | None = None
     role: str = ""
-    remark: str = ""
+    p_holm: float | None = None
+    stands_out: bool = False
+
+    def named(self, name: str) -> str:
+        return ", ".join(filter(None, (name, self.role)))
+
+    def point(self, name: str, with_role: bool = True) -> Spec:
+        def shown(value: float | None) -> str:
+            return amount(value) if value is not None and abs(value) >= 10 else rate(value)
+
+        text = shown(self.value)
+        text += "" if None in (self.low, self.high) else f" ({shown(self.low)} to {shown(self.high)})"
+        text += "" if self.p_holm is None else ", p < 0.001" if self.p_holm < 0.001 else f", p = {rate(self.p_holm)}"
+        name = (self.named(name) if with_role else name) or self.figure
+        ends = {"value": number(self.value), "low": number(self.low), "high": number(self.high)}
+        return {"name": name, "figure": self.figure, "estimate": text, "stands_out": self.stands_out} | ends
 
 
 @dataclass
@@ -82,6 +100,17 @@ class Estimates:
     keys: list[str]
     title: str
     notes: list[str] = field(default_factory=list)
+    is_title_whole: bool = False
+
+    def names(self, keys: Sequence[str]) -> dict[str, str]:
+        return short_names([item.row for item in self.items], keys)
+
+    def by_figure(self) -> dict[str, list[Estimate]]:
+        figures = dict.fromkeys(item.figure for item in self.items)
+        return {figure: [item for item in self.items if item.figure == figure] for figure in figures}
+
+    def title_by(self, key: str | None) -> str:
+        return f"{self.title} by {key}" if key and not self.is_title_whole else self.title
 
 
 def estimates_of(request: Request) -> Estimates:
@@ -92,25 +121,36 @@ def estimates_of(request: Request) -> Estimates:
     if macro == "leaderboard" and (request.metric or any(row["n_missing"] for row in result.rows())):
         # Its rows are those that every model scored, which no other macro counts.
         return _columns(request, macro, result.rows(), ["auc"], keys)
-    if (macro not in _DRAWN and macro != "metric_table") or (macro == "confusion_matrix" and _is_predicted(request)):
-        macro = "multiclass_summary" if _is_predicted(request) else "roc_auc"
-    about = declaration(macro)
-    if about.scores_are_classes or _is_predicted(request):
-        keys = [key for key in keys if key != "model"]
+    if _is_predicted(request) and macro == "confusion_matrix":
+        macro = "multiclass_summary"
+    elif macro not in (*_DRAWN, "metric_table"):
+        macro = "roc_auc"
+    if declaration(macro).scores_are_classes or _is_predicted(request):
+        keys = group_keys(result.runner)
     else:
         require_few_curves(result.runner, "a chart of estimates", _MOST_ESTIMATES)
-    own = result.arguments if macro == result.macro else request.own("predicted")
-    level = (own.get("confidence") or 0.95) if "confidence" in about.arguments else None
-    is_complete = macro == result.macro and level in (None, own.get("confidence"))
-    rows = result.rows() if is_complete else request.rows_of(macro, **own | ({"confidence": level} if level else {}))
+    rows = [row for row in _with_intervals(request, macro) if row.get("pooled", True)]
     if macro == "metric_table":
         found = _metrics(request, rows, keys)
     else:
-        rows = [row for row in rows if row.get("pooled", True)]
         found = _columns(request, macro, rows, _DRAWN[macro], keys + ([_PARTS[macro]] if macro in _PARTS else []))
     if any(item.low is not None for item in found.items):
-        found.notes.insert(0, f"With {percent(float(level or 0.95))} intervals.")
+        found.notes.insert(0, f"With {percent(_level(request))} intervals.")
     return found
+
+
+def _level(request: Request) -> float:
+    return float(request.result.arguments.get("confidence") or 0.95)
+
+
+def _with_intervals(request: Request, macro: str) -> list[dict[str, Any]]:
+    """The result's own rows, unless another macro must give them or they lack intervals that they could have."""
+    result = request.result
+    level = {"confidence": _level(request)} if "confidence" in declaration(macro).arguments else {}
+    if macro != result.macro:
+        return request.rows_of(macro, **request.own("predicted"), **level)
+    is_complete = not level or result.arguments.get("confidence") is not None
+    return result.rows() if is_complete else request.rows_of(macro, **result.arguments | level)
 
 
 def title_of(figure: str) -> str:
@@ -154,10 +194,13 @@ def _columns(request: Request, macro: str, rows: Sequence[Row], usual: Sequence[
         note = "An estimate holds only while the probabilities stay calibrated."
         return _beside(found, "estimated", _observed(request, names), "Estimated metrics", note)
     if macro == "partial_auc":
-        found.notes.append(
-            "Within " + ", ".join(f"{name} {value}" for name, value in request.result.arguments.items()) + "."
-        )
-    found.title = {"calibration_tests": "Calibration", "at_capacity": "Flagging the top k"}.get(macro, found.title)
+        found.notes += [f"Within {name} {value}." for name, value in request.result.arguments.items()]
+    if macro == "calibration_tests":
+        found.title = "Calibration"
+    if macro == "at_capacity":
+        sizes = {row["k"] for row in rows}
+        found.title, found.is_title_whole = f"Flagging the top {amount(*sizes) if len(sizes) == 1 else 'k'}", True
+        found.keys = keys if len(sizes) > 1 else keys[:-1]
     return found
 
 
@@ -168,18 +211,11 @@ def _beside(found: Estimates, role: str, others: list[Estimate], title: str, not
 
 def _observed(request: Request, names: Sequence[str]) -> list[Estimate]:
     """What the labels that have arrived say."""
-    if not {"label", "positives"} & set(request.result.runner.inputs):
+    metrics = [name for name in names if name in ("auc", "average_precision", "expected_cost", *rate_macros())]
+    if not (metrics and {"label", "positives"} & set(request.result.runner.inputs)):
         return []
-    rows = request.rows_of(
-        "metric_table", **request.own("threshold", *COSTS), metrics=[n for n in names if _is_metric(n)] or ["auc"]
-    )
-    return [
-        _of_metric(row)._replace(role="observed") for row in rows if row["metric"] in names and row["value"] is not None
-    ]
-
-
-def _is_metric(name: str) -> bool:
-    return name in ("auc", "average_precision", "expected_cost", *rate_macros())
+    rows = request.rows_of("metric_table", **request.own("threshold", *COSTS), metrics=metrics)
+    return [_of_metric(row)._replace(role="observed") for row in rows if row["value"] is not None]
 
 
 def _of_metric(row: Row) -> Estimate:
@@ -204,20 +240,23 @@ def _differences(request: Request, keys: list[str]) -> Estimates:
     names = _metric_names(request, rows)
     what = title_of(names[0]) if len(names) == 1 else "metrics"
     what = what if what[:2].isupper() else what.lower()
-    if result.macro == "weak_slices":
+    is_of_slices = result.macro == "weak_slices"
+    if is_of_slices:
         title = f"Each slice's {what} less that of all other rows"
     else:
         a, b = _PAIRS[result.macro]
         rows = [row | {"pair": f"{value_text(row[a])} minus {value_text(row[b])}"} for row in rows]
         keys = [key for key in keys if key != "model" or between is not None] + ["pair"]
         title = f"Differences in {what} between {'models' if between is None else 'values of ' + name_of(between)}"
-    items = [
-        Estimate(row, title_of(name), row["difference"], row["difference_low"], row["difference_high"], 0)._replace(
-            remark=f"Holm p {rate(row['p_holm'])}"
-        )
-        for name in names
-        for row in rows
-        if row.get("metric", "auc") == name
+    items = []
+    for name in names:
+        worse = 1 if name in macros_for().lower_is_better() else -1
+        for row in (row for row in rows if row.get("metric", "auc") == name):
+            ends, p_holm = [row[f"difference{end}"] for end in ("", "_low", "_high")], row["p_holm"]
+            stands_out = p_holm is not None and p_holm < _NOISE and (not is_of_slices or worse * ends[0] > 0)
+            items.append(Estimate(row, title_of(name), *ends)._replace(guide=0, p_holm=p_holm, stands_out=stands_out))
+    notes = [
+        f"With {percent(_level(request))} intervals, each for its own difference.",
+        f"Large dots: {'worse by ' if is_of_slices else ''}more than noise, as Holm's p is below {_NOISE}.",
     ]
-    level = percent(float(result.arguments.get("confidence") or 0.95))
-    return Estimates(items, keys, title, [f"With {level} intervals, each for its own difference."])
+    return Estimates(items, keys, title, notes, is_title_whole=True)

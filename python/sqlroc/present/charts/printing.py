@@ -5,11 +5,12 @@ import numbers
 from collections.abc import Iterator, Sequence
 
 from sqlroc.errors import ArgumentError
-from sqlroc.present.charts.style import DASHES, Spec
+from sqlroc.present.charts.style import DASHES, INK, Spec
+from sqlroc.present.curves import require_at_most
 
 POINTS_PER_INCH = 72
 _INCHES = (2, 30)
-_GREYS = ["#000000", "#b0b0b0", "#686868", "#d8d8d8"]
+_GREYS = {"bar": ["#e4e4e4", "#b8b8b8", "#848484"], "rect": ["#b8b8b8", "black"]}
 
 
 def in_black_and_white(chart: Spec) -> Spec:
@@ -18,8 +19,11 @@ def in_black_and_white(chart: Spec) -> Spec:
     del spec["title"]
     for part in _layers(spec):
         mark, encoding = part["mark"], part["encoding"]
-        if "color" in mark and "white" not in str(mark["color"]):
-            mark["color"] = "black"
+        for paint in {"color", "stroke"} & set(mark):
+            if isinstance(mark[paint], dict) and "white" in mark[paint]["expr"]:
+                mark[paint] = {"expr": mark[paint]["expr"].replace(INK, "black")}
+            elif mark[paint] != "white":
+                mark[paint] = "black"
         if mark["type"] in ("line", "rule"):
             mark["strokeWidth"] = 0.5 if "strokeDash" in mark else 1.2
         if mark["type"] == "circle" and mark.get("opacity") and isinstance(mark.get("size"), int):
@@ -29,10 +33,13 @@ def in_black_and_white(chart: Spec) -> Spec:
         if tint["type"] == "quantitative":
             encoding["color"] = tint | {"scale": tint["scale"] | {"range": ["white", "black"]}}
             continue
-        shades = _GREYS if mark["type"] in ("bar", "rect") else ["black"]
-        legend = tint["legend"] and tint["legend"] | ({"symbolSize": 500} if shades == ["black"] else {})
+        shades = _GREYS.get(mark["type"], ["black"])
+        legend = tint["legend"] and tint["legend"] | (
+            {"symbolSize": 500, "clipHeight": 9} if shades == ["black"] else {}
+        )
         encoding["color"] = tint = tint | {"scale": tint["scale"] | {"range": shades}, "legend": legend}
         if mark["type"] == "line":
+            require_at_most(len(tint["scale"]["domain"]), len(DASHES), "a plain chart")
             encoding["strokeDash"] = tint | {"scale": tint["scale"] | {"range": DASHES}}
     config, black = spec["config"], {"labelColor": "black", "titleColor": "black"}
     config["axis"] |= black | {"grid": False, "domainColor": "black", "tickColor": "black"}
@@ -56,17 +63,11 @@ def sized(chart: Spec, size: Sequence[float]) -> Spec:
     config["axis"] |= {"labelFontSize": 8, "titleFontSize": 9, "titlePadding": 5, "labelLimit": width / 3}
     config["title"] |= {"fontSize": 10, "subtitleFontSize": 8, "offset": 6, "limit": width - 10}
     config["text"]["fontSize"] = 8
-    corner = (
-        {"orient": "bottom-right", "offset": 6}
-        if spec.get("usermeta", {}).get("has_free_corner")
-        else {"orient": "bottom", "offset": 8}
-    )
-    config["legend"] |= corner | {
-        "labelFontSize": 8,
-        "titleFontSize": 8,
-        "direction": "vertical",
-        "labelLimit": width - 80,
-    }
+    tints = [part["encoding"].get("color", {}) for part in _layers(spec)]
+    longest = max((len(str(name)) for tint in tints for name in tint.get("scale", {}).get("domain", ())), default=0)
+    below = {"orient": "bottom", "direction": "horizontal", "columns": max(1, (width - 50) // (40 + 5 * longest))}
+    config["legend"] |= {"orient": "bottom-right"} if spec.get("usermeta", {}).get("has_free_corner") else below
+    config["legend"] |= {"offset": 6, "labelFontSize": 8, "titleFontSize": 8, "labelLimit": width - 80}
     return spec | {"width": width, "height": height, "padding": 5, "autosize": {"type": "fit", "contains": "padding"}}
 
 

@@ -51,7 +51,7 @@ class ScoreAxis:
         self._end = 1 - _MARGIN - _STEP * (bool(above) + (has_nobody and not lower))
         self._nobody = _MARGIN if lower else 1 - _MARGIN
 
-        labels = {self._place(score): label for score, label in self._round_scores().items()}
+        labels = {self._along(score): label for score, label in self._round_scores().items()}
         for beyond, word in ((below, "lower"), (above, "higher")):
             if beyond:
                 is_named = len(beyond) == 1 and len(self._texts[beyond[0]]) <= 8
@@ -79,9 +79,9 @@ class ScoreAxis:
             return place - half, place + half
         if self.scale == "linear":
             # A round width gives every bar as many whole numbers.
-            width = _round_step(low, high, _BARS)
-            start = math.floor(Decimal(repr(score)) / width) * width
-            return max(0, self._along(float(start))), min(1, self._along(float(start + width)))
+            step = _round_step(low, high, _BARS)
+            start = math.floor(Decimal(repr(score)) / step) * step
+            return max(0, self._along(float(start))), min(1, self._along(float(start + step)))
         width = (self._end - self._start) / _BARS
         number = min(int((place - self._start) / width), _BARS - 1)
         return self._start + number * width, self._start + (number + 1) * width
@@ -109,11 +109,13 @@ class ScoreAxis:
         if self.scale == "log":
             powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
             digits = (1, 2, 5) if len(powers) <= 4 else (1,)
-            round_ones = [float(f"{d}e{power}") for power in powers[:: -math.ceil(len(powers) / 8)] for d in digits]
+            round_ones = [float(f"{d}e{power}") for power in powers[:: -math.ceil(len(powers) / 10)] for d in digits]
         else:
             step = _round_step(low, high, _TICKS)
             first = math.floor(Decimal(repr(low)) / step)
             round_ones = [float((first + number) * step) for number in range(_TICKS + 2)]
+            # Probabilities stop just short of 0 and 1.
+            low, high = low - (high / 100 - low / 100), high + (high / 100 - low / 100)
         return {score: exact(score) for score in round_ones if low <= score <= high}
 
 

@@ -47,6 +47,13 @@ class Curve:
     def marked(self) -> list[Row]:
         return self.given or self.best
 
+    @property
+    def line(self) -> list[Row]:
+        """With the given thresholds, so that a line over the score's axis runs through their marks."""
+        rows = self.rows + [row for row in self.given if row["text"] is not None]
+        sign = 1 if self.is_lower else -1
+        return sorted(rows, key=lambda row: (row["text"] is not None, sign * float(row["point_score"] or 0)))
+
     def points(self, rows: Iterable[Row], name: str | None = None, axis: ScoreAxis | None = None) -> list[Spec]:
         return [
             {
@@ -81,7 +88,9 @@ def thinned_curves(request: Request, points: int = POINTS) -> list[Curve]:
         rows = [{**row, "text": point_threshold(runner, row)} for row in rows]
         best = [row for row in rows if row["is_best"]]
         drawn = list({row["point_score"]: row for row in rows}.values())
-        curves.append(Curve(key, names[key], model, is_lower(runner, rows[0]), any(map(_is_level, rows)), drawn, best, []))
+        curves.append(
+            Curve(key, names[key], model, is_lower(runner, rows[0]), any(map(_is_level, rows)), drawn, best, [])
+        )
     if given := _given(request):
         for curve, rows in zip(curves, _counted_at(request, curves, given), strict=True):
             curve.given = rows

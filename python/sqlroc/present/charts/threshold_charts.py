@@ -1,6 +1,7 @@
 """Charts along the thresholds: ROC, precision-recall, rates, cost and the scores' distribution."""
 
 from collections.abc import Mapping, Sequence
+from itertools import count
 
 from sqlroc.errors import ArgumentError
 from sqlroc.present.charts import drawings
@@ -21,6 +22,8 @@ from sqlroc.present.formatting import amount, percent, rate
 
 _MOST_LABELLED = 3
 _HISTOGRAM_POINTS = 2000
+# The height of a label, as a share of the chart's.
+_LINE = 0.055
 _CRITERIA = {"cost": "the lowest cost", "youden_j": "the highest Youden's J"}
 
 
@@ -89,11 +92,15 @@ def cost_chart(request: Request) -> Spec:
         )
         if len(own) == 1:
             priced = [point | {"label": _price(first, row)} for point, row in zip(marked, first.marked, strict=True)]
-            look = {"align": {"expr": "datum.at < 0.7 ? 'left' : 'right'"}, "dy": -15, "fontWeight": "bold"}
+            look = {
+                "align": {"expr": "datum.at < 0.7 ? 'left' : 'right'"},
+                "dy": {"expr": f"datum.cost < {0.15 * (top or 0)} ? -15 : 16"},
+                "fontWeight": "bold",
+            }
             spec["layer"] += drawings.labels(priced, "at", "cost", list(names.values()), **look)
         specs[first.name] = spec
     only = curves[0] if len(curves) == 1 and curves[0].given and curves[0].best else None
-    lowest = only and f"The lowest cost is {_price(only, only.best[0])}."
+    lowest = f"The lowest cost is {_price(only, only.best[0])}." if only else None
     return finished(
         panels(specs, WIDE), "Cost by threshold", _mark_note(request, curves), lowest, _prevalence_note(request)
     )
@@ -125,7 +132,7 @@ def _points(curves: Sequence[Curve], names: Sequence[str], axis: ScoreAxis | Non
     """The points of the lines, and the marked ones."""
     named = list(zip(curves, names, strict=True))
     return [
-        [point for curve, name in named for point in curve.points(curve.rows, name, axis)],
+        [point for curve, name in named for point in curve.points(curve.line if axis else curve.rows, name, axis)],
         [point for curve, name in named for point in curve.points(curve.marked, name, axis)],
     ]
 
@@ -204,26 +211,30 @@ def _threshold_labels(
         for curve, name, rows in zip(curves, names, along, strict=False)
         for point, row in zip(curve.points(rows, name), rows, strict=True)
         # Near these edges a label would run into the axis.
-        if (point[y] or 0) > 0.06 and (x != "fpr" or (point[x] or 0) < 0.95)
+        if (point[y] or 0) > 0.1 and ((point[x] or 0) < 0.95 if x == "fpr" else (point[x] or 0) > 0.08)
     ]
-    placed: list[Spec] = []
-    for point in marked + others:
-        if None in (point[x], point[y]):
-            continue
-        while point in marked and any(_overlap(point, other, x, y) for other in placed):
-            # A mark must keep its label, which moves down a line.
-            marked.append(point := point | {y: point[y] - 0.055})
-        if not any(_overlap(point, other, x, y) for other in placed):
-            placed.append(point)
-    small = [point for point in placed if point not in marked]
+    bold: list[Spec] = []
+    for point in marked:
+        if None not in (point[x], point[y]):
+            # A mark keeps its label, which moves by a line at a time, away from the axis.
+            step = -_LINE if point[y] > 0.2 else _LINE
+            heights = (point[y] + step * lines for lines in count(0 if step < 0 else 1.4))
+            bold.append(next(moved for moved in (point | {y: at} for at in heights) if _is_free(moved, bold, x, y)))
+    small: list[Spec] = []
+    for point in others:
+        if None not in (point[x], point[y]) and _is_free(point, bold + small, x, y):
+            small.append(point)
     dots = {"x": sequence(x), "y": sequence(y), "color": {"field": "curve", "type": "nominal"}}
     return [
         layer(data(small), "circle", dots, size=30, opacity=1),
         *drawings.labels(small, x, y, names, **look),
-        *drawings.labels([point for point in placed if point in marked], x, y, names, fontWeight="bold", **look),
+        *drawings.labels(bold, x, y, names, fontWeight="bold", **look),
     ]
 
 
-def _overlap(point: Spec, other: Spec, x: str, y: str) -> bool:
-    width = 0.03 + 0.018 * max(len(point["label"]), len(other["label"]))
-    return bool(abs(point[x] - other[x]) < width and abs(point[y] - other[y]) < 0.05)
+def _is_free(point: Spec, placed: Sequence[Spec], x: str, y: str) -> bool:
+    return not any(
+        abs(point[x] - other[x]) < 0.03 + 0.018 * max(len(point["label"]), len(other["label"]))
+        and abs(point[y] - other[y]) < 0.9 * _LINE
+        for other in placed
+    )
