@@ -25,7 +25,7 @@ ARGUMENTS = {
     "cross_validated_threshold": {"fold": "region"},
     "score_drift": {"reference": "amount < 200", "threshold": 0.5},
     "estimated_metrics": {"threshold": 0.5},
-    "weak_slices": {"slice_by": "region", "min_cases": 5},
+    "weak_slices": {"min_cases": 5},
     "at_capacity": {"k": [5, 20]},
     "decision_bands": {"min_recall": 0.95, "min_specificity": 0.95},
     "metric_table": {"metrics": ["auc", "recall", "lr_positive"], "threshold": 0.5},
@@ -65,6 +65,7 @@ def texts(chart):
 def result_of(rows, macro, **inputs):
     score = ["p", "rank"] if macro in PAIRED else "p"
     score = {0: "rank", 1: "p"} if macro.startswith("multiclass") else score
+    inputs = {"slice_by": "region"} | inputs if macro == "weak_slices" else inputs
     evaluation = evaluate_table(rows, score=score, label="y", cost_fn=5, cost_fp=1, **inputs)
     return getattr(evaluation, macro)(**ARGUMENTS.get(macro, {}))
 
@@ -229,7 +230,7 @@ def x_axis(chart):
     """The title of a score's axis, and the place of each label."""
     look = chart.spec["layer"][0]["encoding"]["x"]["axis"]
     ticks = json.loads(look["values"]["expr"].removeprefix("pluck(").removesuffix(", 'at')"))
-    assert all(tick["label"] in texts(chart) for tick in ticks)
+    assert {tick["label"] for tick in ticks} <= set(texts(chart).splitlines())
     return look["title"], {tick["label"]: tick["at"] for tick in ticks}
 
 
@@ -301,6 +302,8 @@ def test_detection_limits_and_levels_are_shown_as_the_data_writes_them(tmp_path,
     (mark,) = drawn(chart, "rule")
     assert list(x_axis(chart)[1]) == [*levels, "nobody"]
     assert (mark["at"], mark["fp"]) == (x_axis(chart)[1][levels[1]], 1)
+    unused = evaluate_table(score=["low", "high", None], label=[0, 1, 1], levels=levels, group_by=[1, 1, 2])
+    assert [mark["at"] for mark in drawn(unused.threshold_metrics().plot(thresholds=levels[1]), "rule")] == [None] * 2
 
 
 def test_rare_events_get_a_reliability_diagram_on_log_axes(scored):
@@ -318,14 +321,14 @@ def months(scored):
     return rows.assign(y=rows.y.where(rows.day < "2026-03"))
 
 
-@pytest.mark.parametrize("by", [{"time": "day", "every": "month"}, {"slice_by": "region"}], ids=["trend", "slices"])
+@pytest.mark.parametrize("by", [{"time": "day", "every": "month"}, {"slice_by": "shop"}], ids=["trend", "slices"])
 def test_every_result_with_periods_or_slices_has_a_chart_of_them(months, by):
     rows, kind = months[::10], "trend" if "time" in by else "slices"
     for macro in KINDS:
         result = result_of(rows, macro, **by)
         shown = json.dumps(result.plot(kind).spec)
 
-        assert ('"2026-02-01"' if "time" in by else "region = north") in shown, macro
+        assert ('"2026-02-01"' if "time" in by else "shop = 3") in shown, macro
         assert not re.search("NULL|00:00", shown), macro
 
 

@@ -60,7 +60,8 @@ class Chart:
             return template.render(**contents, columns=self.spec.get("columns", 1), vega=browser_script())
         convert = getattr(plot_package("vl_convert"), f"vegalite_to_{suffix[1:]}")
         try:
-            drawn = convert(self.spec, **({"ppi": ppi} if suffix == ".png" else {}))
+            # The converter rounds a side down, so that 1,800 pixels could come out as 1,799.
+            drawn = convert(self.spec, **({"ppi": ppi * (1 + 1e-6)} if suffix == ".png" else {}))
         except ValueError as error:
             raise SqlrocError(f"cannot draw the chart: {' '.join(str(error).split())[:300]}") from None
         if suffix == ".svg" and "autosize" in self.spec:

@@ -42,8 +42,9 @@ def in_black_and_white(chart: Spec) -> Spec:
             require_at_most(len(tint["scale"]["domain"]), len(DASHES), "a plain chart")
             encoding["strokeDash"] = tint | {"scale": tint["scale"] | {"range": DASHES}}
     config, black = spec["config"], {"labelColor": "black", "titleColor": "black"}
-    config["axis"] |= black | {"grid": False, "domainColor": "black", "tickColor": "black"}
+    config["axis"] |= black | {"grid": False, "gridColor": "#e4e4e4", "domainColor": "black", "tickColor": "black"}
     config["legend"] |= black | {"symbolStrokeWidth": 1.2}
+    config["mark"] = {"color": "black"}
     config["title"]["color"] = config["text"]["color"] = "black"
     return spec
 

@@ -112,6 +112,7 @@ class ScoreAxis:
             round_ones = [float(f"{d}e{power}") for power in powers[:: -math.ceil(len(powers) / 10)] for d in digits]
         else:
             step = _round_step(low, high, _TICKS)
+            step = max(step, Decimal(1)) if all(score.is_integer() for score in scores) else step
             first = math.floor(Decimal(repr(low)) / step)
             round_ones = [float((first + number) * step) for number in range(_TICKS + 2)]
             # Probabilities stop just short of 0 and 1.

@@ -50,9 +50,9 @@ class Curve:
     @property
     def line(self) -> list[Row]:
         """With the given thresholds, so that a line over the score's axis runs through their marks."""
-        rows = self.rows + [row for row in self.given if row["text"] is not None]
+        rows = self.rows + [row for row in self.given if row["point_score"] is not None]
         sign = 1 if self.is_lower else -1
-        return sorted(rows, key=lambda row: (row["text"] is not None, sign * float(row["point_score"] or 0)))
+        return sorted(rows, key=lambda row: (row["point_score"] is not None, sign * float(row["point_score"] or 0)))
 
     def points(self, rows: Iterable[Row], name: str | None = None, axis: ScoreAxis | None = None) -> list[Spec]:
         return [
@@ -60,7 +60,7 @@ class Curve:
                 "curve": name or self.name,
                 "order": row["tp"] + row["fp"],
                 "threshold": self.rule(row),
-                "at": axis.place(row) if axis and not _is_by_case(row) else None,
+                "at": axis.place(row) if axis and _has_place(row) else None,
                 "cost": row.get("total_cost"),
             }
             | {column: row[column] for column in ("tp", "fp", "recall", "fpr", "precision", "specificity")}
@@ -69,8 +69,8 @@ class Curve:
 
     def rule(self, row: Row) -> str:
         if row["text"] is None:
-            return "each case's own" if _is_by_case(row) else "flag nobody"
-        if math.isinf(row["point_score"]):
+            return "flag nobody" if _has_place(row) else "each case's own"
+        if math.isinf(row["point_score"] or 0):
             return str(row["text"]) if (row["point_score"] < 0) == self.is_lower else "flag everybody"
         return f"{'≤' if self.is_lower else '≥'} {row['text']}"
 
@@ -111,8 +111,9 @@ def score_axes(curves: list[Curve], with_nobody: bool = True) -> dict[str | None
     axes = {}
     for model in dict.fromkeys(curve.model for curve in curves):
         own = [curve for curve in curves if curve.model == model]
-        lines = [[row for row in curve.rows if with_nobody or row["text"] is not None] for curve in own]
-        marked = [row for curve in own for row in curve.given + curve.best if with_nobody or row["text"] is not None]
+        lines = [[row for row in curve.rows if with_nobody or row["point_score"] is not None] for curve in own]
+        marked = [row for curve in own for row in curve.given + curve.best if _has_place(row)]
+        marked = [row for row in marked if with_nobody or row["point_score"] is not None]
         axes[model] = ScoreAxis(lines, own[0].is_lower, any(curve.is_graded for curve in own), marked)
     return axes
 
@@ -170,31 +171,42 @@ def _counted_at(request: Request, curves: list[Curve], cuts: Mapping[str, Any]) 
     """Each curve's rows at one `threshold` or at several `thresholds`."""
     macro = "confusion_matrix" if "threshold" in cuts else "threshold_metrics"
     counted = split(request.rows_of(macro, **request.own(*_PRICED), **cuts), curve_keys(request.result.runner))
-    return [[_as_point(request, curve, row) for row in counted.get(curve.key, [])] for curve in curves]
+    graded = [curve for curve in curves if curve.is_graded]
+    ranks = {(curve.model, row["text"]): row["point_score"] for curve in graded for row in curve.rows}
 
+    def as_point(curve: Curve, row: Row) -> Row:
+        if row["threshold"] is None:
+            return {**row, "point_score": None, "text": None}
+        text = threshold_text(request.result.runner, row)
+        is_level = (curve.model, None) in ranks or not _is_number(row["threshold"])
+        return {
+            **row,
+            "text": text,
+            "point_score": ranks.get((curve.model, text)) if is_level else float(row["threshold"]),
+        }
 
-def _as_point(request: Request, curve: Curve, row: Row) -> Row:
-    score = row["threshold"]
-    if score is None:
-        return {**row, "point_score": None, "text": None}
-    if curve.is_graded:
-        score = min(curve.rows[1:], key=lambda own: abs(length_behind(own) - length_behind(row)))["point_score"]
-    return {**row, "point_score": float(score), "text": threshold_text(request.result.runner, row)}
+    return [[as_point(curve, row) for row in counted.get(curve.key, [])] for curve in curves]
 
 
 def _is_level(row: Row) -> bool:
     """Beside a score that has levels, the thresholds of one that has none come as text too."""
+    shown = row["threshold"]
+    return shown is not None and not (
+        _is_number(shown) and math.isclose(float(shown), row["point_score"], rel_tol=1e-6)
+    )
+
+
+def _is_number(threshold: Any) -> bool:
     try:
-        return row["threshold"] is not None and not math.isclose(
-            float(row["threshold"]), row["point_score"], rel_tol=1e-6
-        )
+        float(threshold)
     except ValueError:
-        return True
+        return False
+    return True
 
 
-def _is_by_case(row: Row) -> bool:
-    """A threshold that is a column has no one value."""
-    return row["text"] is None and bool(row["tp"] + row["fp"])
+def _has_place(row: Row) -> bool:
+    """A threshold that is a column has none on the score's axis, nor has a level that no case has."""
+    return row["point_score"] is not None or (row["text"] is None and not row["tp"] + row["fp"])
 
 
 def _round_thresholds(rows: list[Row], lower: bool) -> set[float]:

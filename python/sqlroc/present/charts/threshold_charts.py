@@ -114,7 +114,7 @@ def distribution_chart(request: Request) -> Spec:
     for curve in curves:
         axis = axes[curve.model]
         bins = drawings.distribution_bins(curve.rows, axis, curve.is_lower)
-        marked = curve.points([row for row in curve.given if row["text"] is not None], axis=axis)
+        marked = curve.points([row for row in curve.given if row["point_score"] is not None], axis=axis)
         specs[curve.name] = drawings.distribution(data(bins), data(marked), _x(request, axis, "Score"))
     is_marked = any(curve.given for curve in curves)
     notes = "Each class adds up to 100%.", _mark_note(request, curves, "Line") if is_marked else None
