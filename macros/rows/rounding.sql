@@ -19,42 +19,65 @@
 
 {#
     Each score becomes the highest number of so many digits, or decimals, that it reaches. Rounding to the nearest and
-    stepping back keeps 0.29 at 0.29. A score just under a power of ten may get the scale of that power, and then steps
-    back by a tenth of the step. Zero, and scores too large or small for a scale, stay as they are. `suffix` picks
+    stepping back keeps 0.29 at 0.29. Zero, and scores too large or small for a scale, stay as they are. `suffix` picks
     one side of a pair.
 #}
 {% macro rounded(query, input, rows, suffix='') %}
     {% set score, digits, decimals = 'score' ~ suffix, input.arguments.digits, input.arguments.get('decimals') %}
-    {% set ten, size = sqlroc.double_constant('10'), 'abs(' ~ score ~ ')' %}
     {% if digits is not none and decimals is not none %}{% do sqlroc.refuse('decimals cannot be used with digits.') %}{% endif %}
-    {% if digits is none %}
-        {% set power = 'power(' ~ ten ~ ', ' ~ sqlroc.exact_number(decimals) ~ ')' %}
-        {% set scale = sqlroc.value_where(size ~ ' < ' ~ sqlroc.double_constant('4e15') ~ ' / ' ~ power, power) %}
-    {% else %}
-        {% set scale = 'case when ' ~ size ~ ' between ' ~ sqlroc.double_constant('1e-290') ~ ' and ' ~ sqlroc.double_constant('1e290')
-            ~ '\n            then power(' ~ ten ~ ', ' ~ sqlroc.exact_number(digits) ~ ' - 1 - floor(' ~ sqlroc.spell('log10', size) ~ ' + ' ~ sqlroc.double_constant('1e-12') ~ ')) end' %}
-    {% endif %}
-    {% set scaled = sqlroc.with_replaced(query, rows, 'scaled', {'scale': scale}) %}
-    {% set nearest = sqlroc.with_replaced(query, scaled, 'nearest', {'steps': sqlroc.as_double('floor(' ~ score ~ ' * scale + ' ~ sqlroc.double_constant('0.5') ~ ')')}) %}
-    {% set width = sqlroc.rounding_width(input) %}
+    {% set size, width = 'abs(' ~ score ~ ')', sqlroc.rounding_width(input) %}
     {% set width = dict(width, is_single='is_single' ~ suffix ~ ' = 1') if 'is_single' in width else width %}
+    {% set scale = sqlroc.scale_for_digits(size, digits) if digits is not none
+        else sqlroc.value_where(size ~ ' < ' ~ sqlroc.double_constant('4e15') ~ ' / ' ~ sqlroc.ten_to(decimals), sqlroc.ten_to(decimals)) %}
+    {% set scaled = sqlroc.with_replaced(query, rows, 'scaled', {'scale': scale}) %}
+    {% set nearest = sqlroc.with_replaced(query, scaled, 'nearest', {'steps': sqlroc.as_double('floor(' ~ score ~ ' * scale + ' ~ sqlroc.double_constant('0.5') ~ ')')}, use=none) %}
     {% set value -%}
         case
-            when scale is null then {{ score }}
-            when {{ sqlroc.reaches(width, score, '>=', sqlroc.on_grid('steps', digits)) }}
-                then {{ sqlroc.on_grid('steps', digits) }}
+            when {{ 'scale is not null' if digits is none else 'scale between 1 and ' ~ sqlroc.double_constant('1e22') }}
+                then (steps - case when {{ sqlroc.reaches(width, score, '>=', 'steps / scale') }} then 0 else 1 end) / scale
             {%- if digits is not none %}
-            when steps = power({{ ten }}, {{ sqlroc.exact_number(digits) }} - 1) then {{ sqlroc.on_grid('(10 * steps - 1)', digits, '(10 * scale)') }}
+            when {{ sqlroc.reaches(width, score, '>=', 'far') }} then far
+            when scale is not null then {{ sqlroc.on_inexact_scale('(steps - 1)', digits) }}
             {%- endif %}
-            else {{ sqlroc.on_grid('(steps - 1)', digits) }}
+            else {{ score }}
         end
     {%- endset %}
-    {{ return(sqlroc.with_replaced(query, nearest, 'rounded', {score: value}, ['scale', 'steps', 'is_single' ~ suffix])) }}
+    {% set far = 'case when scale not between 1 and ' ~ sqlroc.double_constant('1e22') ~ ' then ' ~ sqlroc.on_inexact_scale('steps', digits) ~ ' end' if digits is not none else none %}
+    {% set nearest = sqlroc.with_replaced(query, nearest, 'far', {'far': far}, use=none) if far else nearest %}
+    {{ return(sqlroc.with_replaced(query, nearest, 'rounded', {score: value}, ['scale', 'steps', 'far', 'is_single' ~ suffix])) }}
 {% endmacro %}
 
 
-{# A scale below 1 is no exact double, but the numbers that it stands for are whole. #}
-{% macro on_grid(steps, digits, scale='scale') -%}
-    {%- set value = steps ~ ' / ' ~ scale -%}
-    {{ value if digits is none else 'case when ' ~ scale ~ ' < 1 then round(' ~ value ~ ') else ' ~ value ~ ' end' }}
+{# The power of ten that gives a number of this size so many digits before its point. Comparing is quicker than a logarithm. #}
+{% macro scale_for_digits(size, digits) -%}
+    {%- set near = 'floor(' ~ sqlroc.spell('log10', size) ~ ' + ' ~ sqlroc.double_constant('0.5') ~ ')' -%}
+    case
+            when {{ size }} >= 1 and {{ size }} < 10000 then case
+        {%- for power in [1, 2, 3, 4] %}
+                when {{ size }} < {{ 10 ** power }} then {{ sqlroc.ten_to(digits, -power) }}
+        {%- endfor %} end
+            when {{ size }} < 1 and {{ size }} >= {{ sqlroc.ten_to(-7) }} then case
+        {%- for zeros in range(7) %}
+                when {{ size }} >= {{ sqlroc.ten_to(-1 - zeros) }} then {{ sqlroc.ten_to(digits, zeros) }}
+        {%- endfor %} end
+            when {{ size }} between {{ sqlroc.ten_to(-290) }} and {{ sqlroc.ten_to(290) }}
+                then power({{ sqlroc.ten_to(1) }}, {{ sqlroc.exact_number(digits) }} - {{ near }}
+                    - case when {{ size }} >= power({{ sqlroc.ten_to(1) }}, {{ near }}) then 1 else 0 end)
+        end
+{%- endmacro %}
+
+
+{% macro ten_to(power, more=0) -%}
+    {{ sqlroc.double_constant('1e' ~ (power | int + more)) if power is number
+        else 'power(' ~ sqlroc.ten_to(1) ~ ', ' ~ sqlroc.exact_number(power) ~ ' + ' ~ sqlroc.exact_number(more) ~ ')' }}
+{%- endmacro %}
+
+
+{# So many steps of a scale that no double holds exactly. Two scales meet at a power of ten, and must give it alike. #}
+{% macro on_inexact_scale(steps, digits) -%}
+    case
+                when abs({{ steps }}) in ({{ sqlroc.ten_to(digits, -1) }}, {{ sqlroc.ten_to(digits) }})
+                    then sign(steps) * power({{ sqlroc.ten_to(1) }}, round({{ sqlroc.spell('log10', 'abs(' ~ steps ~ ' / scale)') }}))
+                when scale < 1 then {{ steps }} * round(1 / scale)
+                else {{ steps }} / scale end
 {%- endmacro %}
