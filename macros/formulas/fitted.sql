@@ -17,6 +17,7 @@
     {% endif %}
     {{ return(sqlroc.checked(query, sqlroc.extended(query, fit, 'blocks', {
         'sqlroc_next_low': sqlroc.neighbour('lead', 'sqlroc_low', keys, upward), 'sqlroc_next_level': sqlroc.neighbour('lead', 'sqlroc_level', keys, upward),
+        'sqlroc_block': 'row_number() ' ~ sqlroc.over([], sqlroc.all_sorted(keys) + upward, none),
         'sqlroc_from': 'case when row_number() ' ~ sqlroc.over(keys, upward, none) ~ ' = 1\n            then -' ~ sqlroc.dialect().infinity ~ ' else sqlroc_low end'}),
         [{'when': 'sqlroc_next_low <= sqlroc_high', 'message': mixed}], 'map', 'kept')) }}
 {% endmacro %}
@@ -28,14 +29,39 @@
 #}
 {% macro join_to_fit(input, map, keys, score) -%}
     {%- set engine, terms = sqlroc.dialect(), [] -%}
-    {%- for key in keys %}{% do terms.append(sqlroc.filled(engine.same_across_types or engine.same, [key, 'sqlroc_key_' ~ loop.index])) %}{% endfor -%}
-    {%- if engine.outer_joins_need_equality %}{% do terms.append('sqlroc_row = sqlroc_found') %}{% endif -%}
     {%- set is_isotonic = input.arguments.method == 'isotonic' -%}
-    {%- if is_isotonic -%}
-        {%- do terms.extend([score ~ ' >= sqlroc_from'] + ([] if engine.has_asof_join else ['(sqlroc_next_low is null or ' ~ score ~ ' < sqlroc_next_low)'])) -%}
-    {%- endif -%}
-    {{ 'asof ' if is_isotonic and engine.has_asof_join }}left join {{ map.name }}
+    {%- set is_searched = is_isotonic and engine.has_asof_join -%}
+    {%- for key in keys -%}
+        {%- do terms.append(sqlroc.filled(engine.same_across_types or engine.same, [key, ('sqlroc_span_' if is_searched else 'sqlroc_key_') ~ loop.index])) -%}
+    {%- endfor -%}
+    {%- if is_searched %}{{ return(sqlroc.join_by_search(map, terms, score)) }}{% endif -%}
+    {%- if engine.outer_joins_need_equality %}{% do terms.append('sqlroc_row = sqlroc_found') %}{% endif -%}
+    {%- if is_isotonic %}{% do terms.extend([score ~ ' >= sqlroc_from', '(sqlroc_next_low is null or ' ~ score ~ ' < sqlroc_next_low)']) %}{% endif -%}
+    left join {{ map.name }}
         on {{ terms | join('\n        and ') or '1 = 1' }}
+{%- endmacro %}
+
+
+{# DuckDB finds a row's block by halving a list of where they start. An ASOF join would sort all the rows. #}
+{% macro join_by_search(map, same_keys, score) -%}
+    cross join (
+        select
+            list(sqlroc_from order by sqlroc_block asc) as sqlroc_starts,
+            [1 << power for power in range(cast(floor(log2(count(*) + 1)) as bigint), -1, -1)] as sqlroc_steps
+        from {{ map.name }}
+    ) as sqlroc_search
+    {%- if same_keys %}
+    left join (
+        select {% for key in same_keys %}sqlroc_key_{{ loop.index }} as sqlroc_span_{{ loop.index }}, {% endfor -%}
+            min(sqlroc_block) as sqlroc_first, max(sqlroc_block) as sqlroc_last
+        from {{ map.name }}
+        group by all
+    ) as sqlroc_spans
+        on {{ same_keys | join('\n        and ') }}
+    {%- endif %}
+    left join {{ map.name }}
+        on sqlroc_block = list_reduce(sqlroc_steps, lambda sqlroc_at, sqlroc_step: sqlroc_at + if(
+            {{ 'sqlroc_at + sqlroc_step <= sqlroc_last and ' if same_keys }}sqlroc_starts[sqlroc_at + sqlroc_step] <= {{ score }}, sqlroc_step, 0), {{ 'sqlroc_first' if same_keys else sqlroc.as_whole('1') }})
 {%- endmacro %}
 
 
