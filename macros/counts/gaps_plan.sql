@@ -4,14 +4,19 @@
     million such scores there are no gaps, and every score is counted.
 #}
 {% macro folded_into_gaps(query, rows) %}
-    {% set edges = sqlroc.add_stage(query, 'edges', 'select case when count(*) <= 4000000 then array_agg(score order by score asc) end as edges
+    {#- Only an array of one width can be searched by halving. #}
+    {% set score = sqlroc.as_double('score') %}
+    {% set labelled, is_positive = sqlroc.with_classes(query, rows) %}
+    {% set edges = sqlroc.add_stage(query, 'edges', 'select case when count(*) <= 4000000 then array_agg(edge order by edge asc) end as edges
     from (
-        select distinct score from ' ~ rows.name ~ '
-        where score is not null and ' ~ sqlroc.is_positive(rows.label, rows.label.column) ~ '
+        select distinct ' ~ score ~ ' as edge from ' ~ labelled.name ~ '
+        where score is not null and ' ~ is_positive ~ '
         limit 4000001
     ) as of_positives', use='kept') %}
     {% set edges = '(select edges from ' ~ edges ~ ')' %}
-    {% set placed = sqlroc.extended(query, rows, 'placed', {'gap': 'width_bucket(score, ' ~ edges ~ ')'}, use='fenced') %}
-    {% set matched = sqlroc.extended(query, placed, 'matched', {'edge': 'case when gap is null or score = ' ~ edges ~ '[gap] then score end'}, use='fenced') %}
-    {{ return(dict(sqlroc.folded(query, dict(matched, within=['gap', 'edge'], ends={'score': ['min', 'score']}), none), within=[], ends={})) }}
+    {% set gap = 'width_bucket(' ~ score ~ ', ' ~ edges ~ ')' %}
+    {#- Behind a fence the planner no longer expects a group for each row, and so shares the work out. #}
+    {% set placed = sqlroc.extended(query, sqlroc.extended(query, rows, 'fenced', {}, use='fenced'), 'placed', {'gap': gap,
+        'edge': 'case when ' ~ edges ~ ' is null\n            or ' ~ score ~ ' = ' ~ edges ~ '[' ~ gap ~ ']\n            then score end'}) %}
+    {{ return(dict(sqlroc.folded(query, dict(placed, within=['gap', 'edge'], ends={'score': ['min', 'score']}), none), within=[], ends={})) }}
 {% endmacro %}

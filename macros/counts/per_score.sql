@@ -22,7 +22,10 @@
     {% endfor %}
     {% for name, (aggregate, sql) in rows.ends.items() %}{% do columns.update({name: aggregate ~ '(' ~ sqlroc.value_where(is_known, sql) ~ ')'}) %}{% endfor %}
     {% set by = sqlroc.merged(sqlroc.as_they_are(rows.curve_keys), {'score': sqlroc.value_where(is_known, 'score')} if by_score else {}, sqlroc.as_they_are(rows.within)) %}
-    {% set counts = sqlroc.summed(query, dict(rows, riding=riding), name, by, columns, last=last, note=note) %}
+    {#- Told the order, PostgreSQL sorts once for the GROUP BY and the window, and not in one process. #}
+    {% set is_sorted = by_score and sqlroc.dialect().groups_by_sorting and not rows.is_folded and not rows.within %}
+    {% set counts = sqlroc.summed(query, dict(rows, riding=riding), name, by, columns, last=last, note=note,
+        order_by=sqlroc.all_sorted(rows.curve_keys) + [sqlroc.along_curve()] if is_sorted else []) %}
     {{ return(dict(counts, columns=by | list + columns | list + riding | list, checks=rows.checks + (sqlroc.label_checks(label) if is_checked else []))) }}
 {% endmacro %}
 

@@ -25,10 +25,16 @@
     {% set able = engine.plans | select('in', able) | list %}
     {% if asked != 'auto' %}{{ return(asked if asked in able else 'group') }}{% endif %}
     {% if rows.has_few_scores or (probed and not probed.is_distinct) %}{{ return('group') }}{% endif %}
-    {% set is_narrow = wanted.refine and not input.group_keys and (probed or 'sort' in engine.plans) %}
+    {% set is_narrow = wanted.refine and not input.group_keys and sqlroc.cuts_wanted(input) <= 1000 and (probed or 'sort' in engine.plans) %}
     {{ return('ranges' if 'ranges' in able and (engine.is_distributed or is_narrow)
         else 'gaps' if 'gaps' in able and probed and probed.has_rare_positives
         else 'sort' if 'sort' in able else 'group') }}
+{% endmacro %}
+
+
+{# At about how many places a macro cuts the curve. #}
+{% macro cuts_wanted(input) %}
+    {{ return(([input.arguments.get('points'), input.arguments.get('bins')] | select('number') | list + [1]) | first) }}
 {% endmacro %}
 
 

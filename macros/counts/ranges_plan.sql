@@ -3,9 +3,10 @@
     each range. The second counts each score of the ranges that the macro needs, and the running sums stay inside a range.
 #}
 {% macro ranges_plan(query, input, rows, wanted) %}
-    {% set keys = rows.curve_keys %}
-    {% set rows = dict(sqlroc.extended(query, rows, 'in_ranges', {'score_range': sqlroc.score_range()}, use='fenced',
-        note='A range holds the scores that agree in their first 11 binary digits.'), is_folded=false) %}
+    {#- Each cut opens a range, so many cuts need narrow ones. #}
+    {% set keys, bits = rows.curve_keys, 13 if wanted.refine and sqlroc.cuts_wanted(input) > 50 else 11 %}
+    {% set rows = dict(sqlroc.extended(query, rows, 'in_ranges', {'score_range': sqlroc.score_range(bits)}, use='fenced',
+        note='A range holds the scores that agree in their first ' ~ bits ~ ' binary digits.'), is_folded=false) %}
     {% set ranges = sqlroc.counted_ranges(query, input, rows, wanted) %}
     {% set needed = sqlroc.extended(query, rows, 'needed', {}, where=[sqlroc.spell('is_among', 'score_range', 'open_range', ranges.name)] if wanted.refine else []) %}
     {% set fine = sqlroc.per_score(query, input, dict(needed, riding={}, within=['score_range'], label=rows.label and dict(rows.label, is_checked=false))) %}
@@ -54,11 +55,11 @@
 
 
 {#
-    A score rounded to 11 binary digits by Veltkamp's splitting, which keeps their order and takes three steps of
+    A score rounded to so many binary digits by Veltkamp's splitting, which keeps their order and takes three steps of
     arithmetic. Probabilities crowd toward 1, so there it is the distance from 1 that is rounded.
 #}
-{% macro score_range() -%}
-    {%- set factor, huge = sqlroc.double_constant('4398046511105'), sqlroc.double_constant('1e290') -%}
+{% macro score_range(bits) -%}
+    {%- set factor, huge = sqlroc.double_constant(2 ** (53 - bits) + 1), sqlroc.double_constant('1e290') -%}
     case
             when score > 0.875 and score < 1
                 then 1 - ((1 - score) * {{ factor }} - ((1 - score) * {{ factor }} - (1 - score)))

@@ -45,7 +45,8 @@
     {% for name in rows.measures.values() | sum(start=[]) | select | unique %}
         {% if rows.amounts[name] != '1' %}{% do amounts.update({name: rows.amounts[name]}) %}{% do empty.append(', 0') %}{% endif %}
     {% endfor %}
-    {% set classed = sqlroc.then(query, rows, 'classed', [rows.curve_keys, 'score', {'is_negative': 'not (' ~ sqlroc.is_positive(rows.label, rows.label.column) ~ ')'}, amounts]) %}
+    {% set labelled, is_positive = sqlroc.with_classes(query, rows) %}
+    {% set classed = sqlroc.then(query, labelled, 'classed', [rows.curve_keys, 'score', {'is_negative': 'not (' ~ is_positive ~ ')'}, amounts]) %}
     {% set sql = sqlroc.select(['*'], classed.name, where=['score is not null and is_negative is not null'])
         ~ ('\n    union all\n    select null, null' ~ empty | join if opens else '')
         ~ '\n    order by ' ~ (sqlroc.all_sorted(rows.curve_keys) + [sqlroc.along_curve(), 'is_negative asc']) | join(', ') %}

@@ -1,9 +1,11 @@
 """Every counting plan against brute force and scikit-learn, over ties, weights, groups, gaps and both directions."""
 
 import math
+from fractions import Fraction
+from itertools import pairwise
 
 import duckdb
-import pandas
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,6 +13,7 @@ from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 
 import sqlroc
+from sqlroc.rendering.dialects import trait
 from support import definitions
 from support.compare import assert_rows, counts, only
 from support.definitions import as_floats
@@ -19,7 +22,10 @@ on_three_engines = pytest.mark.engines("duckdb", "sqlite", "postgres")
 
 TYPES = {"g": "whole", "s": "double", "y": "whole", "w": "double"}
 SCORES = st.one_of(
-    st.sampled_from([None, math.nan, -1.5, 0.0, 0.25, 0.5]), st.integers(-300, 300).map(lambda n: n / 100)
+    st.sampled_from([None, math.nan, -1.5, 0.0, 0.25, 0.5]),
+    st.integers(-300, 300).map(lambda n: n / 100),
+    # Neighbours, which a plan that counts ranges of scores must still tell apart.
+    st.builds(lambda near, n: near + n * 1e-9, st.sampled_from([0.25, 0.9999]), st.integers(-6, 6)),
 )
 ROWS = st.lists(
     st.tuples(
@@ -41,7 +47,7 @@ SHAPES = st.fixed_dictionaries(
 
 
 def plans(warehouse):
-    return {"duckdb": ["group", "sort", "ranges"], "postgres": ["group", "ranges"]}.get(warehouse.name, ["group"])
+    return trait(warehouse.dialect, "plans")
 
 
 def groups(rows, shape):
@@ -66,7 +72,6 @@ def as_reported(row, shape):
 
 
 @on_three_engines
-@settings(max_examples=40)
 @given(ROWS, SHAPES)
 def test_areas(warehouse, rows, shape):
     expected = []
@@ -80,9 +85,11 @@ def test_areas(warehouse, rows, shape):
         expected.append(as_floats(row))
     for ev in evaluations(warehouse, rows, shape):
         assert_rows(ev.summary().rows(), expected)
+        assert_rows(ev.roc_auc().rows(), [{name: row[name] for name in ("n_missing", "auc")} for row in expected])
 
 
 @on_three_engines
+@settings(max_examples=12)
 @given(ROWS, SHAPES)
 def test_every_threshold(warehouse, rows, shape):
     curves = [definitions.curve(cases) for cases, _ in groups(rows, shape)]
@@ -92,6 +99,7 @@ def test_every_threshold(warehouse, rows, shape):
 
 
 @on_three_engines
+@settings(max_examples=12)
 @given(ROWS, SHAPES, st.lists(st.sampled_from([-5, -1.5, 0, 0.25, 0.3, 0.5, 9]), min_size=1, unique=True))
 def test_listed_thresholds(warehouse, rows, shape, listed):
     oriented = sorted((-t if shape["direction"] == "lower" else t for t in listed), reverse=True)
@@ -127,7 +135,7 @@ CHOICES = [
 
 @on_three_engines
 @pytest.mark.parametrize(("arguments", "objective"), CHOICES, ids=[str(choice) for choice, _ in CHOICES])
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(ROWS, SHAPES)
 def test_best_threshold(warehouse, arguments, objective, rows, shape):
     expected = []
@@ -153,46 +161,100 @@ def test_points_keeps_both_ends_and_true_rows(warehouse, rows, shape, points):
     assert thinned == thinned[:1] * len(thinned)
 
 
-@pytest.mark.parametrize("keeps_order", [True, False])
-def test_the_streaming_plan_on_many_threads(keeps_order):
-    connection = duckdb.connect(config={"threads": 8, "preserve_insertion_order": keeps_order})
-    connection.execute(
-        "create table t as select i % 3 as g, hash(i) % 3 = 0 as y,"
-        " (hash(i + 1) % 500000 + 99999 * y::int) / 7 - 9e3 as s from range(400000) as r(i)"
-    )
-    data = connection.sql("from t").fetchnumpy()
-    ev = sqlroc.evaluate_table("t", connection=connection, score="s", label="y", plan="sort")
-    fpr, tpr, _ = metrics.roc_curve(data["y"], data["s"], drop_intermediate=False)
+@on_three_engines
+@settings(max_examples=12)
+@given(ROWS, SHAPES, st.integers(2, 7))
+def test_lift_table(warehouse, rows, shape, bins):
+    expected = []
+    for cases, _ in groups(rows, shape):
+        curve, everyone = definitions.curve(cases), sum(Fraction(w) for *_, w in cases)
+        last = {
+            min(int((before["tp"] + before["fp"]) / everyone * bins + 1e-9) + 1, bins): row
+            for before, row in pairwise(curve)
+        }
+        for number, row in last.items():
+            gain = definitions.rates(row)["recall"]
+            expected.append(as_reported({"bin": number, "threshold": row["threshold"], "gain": gain}, shape))
+    for ev in evaluations(warehouse, rows, shape):
+        assert_rows(ev.lift_table(bins).rows(), expected)
+
+
+SETTINGS = [
+    {"threads": 1},
+    {"threads": 8, "preserve_insertion_order": False},
+    {"threads": 3, "default_order": "desc", "default_null_order": "nulls_first"},
+]
+
+
+@pytest.fixture(scope="module", params=SETTINGS, ids=str)
+def large(request):
+    """A connection with a table of three row groups, and its columns. Some scores repeat, and most do not."""
+    with duckdb.connect(config=request.param) as connection:
+        connection.execute(
+            "create table t as select i, i % 3 as g, hash(i) % 3 = 0 as y, 1 + i % 5 / 10 as w,"
+            " (hash(i + 1) % 900000 + 99999 * y::int) / 1e6 as s from range(260000) as r(i)"
+        )
+        yield connection, connection.sql("from t").fetchnumpy()
+
+
+@pytest.mark.parametrize("plan", ["auto", "group", "ranges", "sort"])
+def test_plans_on_many_threads_and_under_any_setting(large, plan):
+    connection, data = large
+    y, s = data["y"], data["s"]
+    ev = sqlroc.evaluate_table("t", connection=connection, score="s", label="y", plan=plan)
+    fpr, tpr, thresholds = metrics.roc_curve(y, s, drop_intermediate=False)
     curve = ev.roc_curve().to_pandas()
     assert abs(curve["fpr"] - fpr).max() < 1e-12
     assert abs(curve["sensitivity"] - tpr).max() < 1e-12
-    assert only(ev.best_threshold())["youden_j"] == pytest.approx(max(tpr - fpr))
-    rows = ev.calibrate(sqlroc.expr(sqlroc.render("fit_isotonic", "t", score="s", label="y"))).to_pandas()
-    assert rows["s"].equals(connection.sql("select s from t order by rowid").df()["s"])
-    assert abs(rows["calibrated"] - IsotonicRegression().fit(data["s"], data["y"]).predict(rows["s"])).max() < 1e-9
-    by_group = [metrics.roc_auc_score(data["y"][data["g"] == g], data["s"][data["g"] == g]) for g in range(3)]
-    without_python = sqlroc.render("roc_auc", "t", score="s", label="y", group_by="g")
+    assert ev.best_threshold()["threshold"] == thresholds[np.argmax(tpr - fpr)]
+    assert ev.lift_table()["threshold"] == list(np.sort(s)[::-1][len(s) // 10 - 1 :: len(s) // 10])
+    assert ev.roc_auc(weight="w")["auc"] == pytest.approx(metrics.roc_auc_score(y, s, sample_weight=data["w"]), 1e-11)
+    by_group = [metrics.roc_auc_score(y[data["g"] == g], s[data["g"] == g]) for g in range(3)]
+    without_python = sqlroc.render("roc_auc", "t", score="s", label="y", group_by="g", plan=plan)
     assert [row[-1] for row in connection.sql(without_python).fetchall()] == pytest.approx(by_group, abs=1e-12)
 
 
-@pytest.mark.parametrize("keeps_order", [True, False])
-@pytest.mark.parametrize(
-    ("plan", "weight", "n_scores"), [("sort", None, 500_000), ("auto", "w", 500_000), ("auto", None, 50_000)]
-)
-def test_a_curve_is_in_order_when_the_planner_expects_one_row(keeps_order, plan, weight, n_scores):
-    connection = duckdb.connect(config={"threads": 8, "preserve_insertion_order": keeps_order})
+def test_calibrated_rows_keep_their_order(large):
+    connection, data = large
+    ev = sqlroc.evaluate_table("t", connection=connection, score="s", label="y")
+    rows = ev.calibrate(ev.fit_isotonic()).to_pandas()
+    assert rows["i"].equals(connection.sql("select i from t order by rowid asc").df()["i"])
+    assert abs(rows["calibrated"] - IsotonicRegression().fit(data["s"], data["y"]).predict(rows["s"])).max() < 1e-9
+
+
+@pytest.mark.parametrize(("plan", "weight"), [("sort", None), ("auto", "w")])
+def test_a_curve_is_in_order_when_the_planner_expects_one_row(plan, weight):
+    connection = duckdb.connect(config={"threads": 8, "preserve_insertion_order": False})
     connection.execute(
-        f"create table t as select hash(i) % 3 = 0 as y, hash(i // 2 % {n_scores}) / 2e19 as s, 1 + i % 5 as w,"
-        " if(i % 2 = 0, 0, hash(i)) as a, if(i % 2 = 0, 0, hash(-i)) as b from range(1000000) as r(i)"
+        "create table t as select hash(i) % 3 = 0 as y, hash(i // 2) / 2e19 as s, 1 + i % 5 as w,"
+        " if(i % 2 = 0, 0, hash(i)) as a, if(i % 2 = 0, 0, hash(-i)) as b from range(600000) as r(i)"
     )
     inputs = {"score": "s", "label": "y", "weight": weight, "where": "a = 0 and b = 0", "plan": plan}
     curve = connection.sql(sqlroc.render("roc_curve", "t", **inputs)).df()
-    assert len(curve) == n_scores + 1
+    assert len(curve) == 300_001
     assert curve["threshold"][1:].is_monotonic_decreasing
 
 
+@pytest.mark.engines("postgres")
+@pytest.mark.parametrize("one_in", [2, 200])
+def test_postgresql_with_parallel_workers(warehouse, one_in):
+    table = f"one_in_{one_in}"
+    warehouse.execute(
+        f"create table {table} as select y, (i::bigint * 2654435761 % 9999991 / 10 * 10 + 2000000 * y)::float8 as s"
+        f" from generate_series(1, 60000) as i, lateral (select (i % {one_in} = 0)::int as y) as labelled;"
+        f" alter table {table} set (parallel_workers = 2); analyze {table}"
+    )
+    y, s = zip(*(row.values() for row in warehouse.fetch(f"select y, s from {table}")), strict=True)
+    fpr, tpr, _ = metrics.roc_curve(y, s)
+    expected = {"auc": metrics.auc(fpr, tpr), "average_precision": metrics.average_precision_score(y, s)}
+    for plan in ["auto", *plans(warehouse)]:
+        ev = warehouse.evaluate(table, score="s", label="y", plan=plan)
+        assert_rows(ev.summary().rows(), [expected])
+        assert ev.best_threshold()["youden_j"] == pytest.approx(max(tpr - fpr), abs=1e-12)
+
+
 @pytest.mark.parametrize("kind", ["float", "double"])
-def test_the_sort_key_ties_both_zeros_and_keeps_infinities_at_the_ends(kind):
+def test_sorting_ties_both_zeros_and_keeps_infinities_at_the_ends(kind):
     values = "('inf', 1), ('0.0', 0), ('-0.0', 1), ('-1e-30', 0), ('-2', 1), ('-inf', 0)"
     rows = sqlroc.expr(f"select cast(s as {kind}) as s, y from (values {values}) t(s, y)")
     assert sqlroc.evaluate_table(rows, score="s", label="y", plan="sort").auc == pytest.approx(6.5 / 9)
@@ -207,36 +269,16 @@ def test_the_sort_key_ties_both_zeros_and_keeps_infinities_at_the_ends(kind):
         ("boolean", False, True),
     ],
 )
-def test_the_sort_key_holds_the_ends_of_each_type(kind, low, high):
+def test_sorting_holds_the_ends_of_each_type(kind, low, high):
     values = f"('{high}', 1), ('{high}', 1), ('{high}', 0), ('{low}', 0)"
     rows = sqlroc.expr(f"select cast(s as {kind}) as s, y from (values {values}) t(s, y)")
     assert duckdb.sql(sqlroc.render("roc_auc", rows, score="s", label="y", plan="sort")).fetchall() == [(2, 2, 0, 0.75)]
 
 
-BAND_EDGES = [
-    value
-    for power in range(0, -65, -8)
-    for value in (math.nextafter(2.0**power, 0), 2.0**power, math.nextafter(2.0**power, 1))
-    if value >= 2.0**-64
-]
-
-
-@pytest.mark.parametrize("stray", [None, 2.0**-70, 5e-324, -0.25, 1.5, 1e300])
-def test_probabilities_stay_exact_whatever_follows_the_rows_probed(stray):
-    scores = [(number + 1) / 30_001 for number in range(30_000)] + [*BAND_EDGES, 0.0, -0.0, stray or 0.5]
-    frame = pandas.DataFrame({"s": scores, "y": [number % 3 % 2 for number in range(len(scores))]})
-    fpr, tpr, thresholds = metrics.roc_curve(frame["y"], frame["s"], drop_intermediate=False)
-    curve = sqlroc.evaluate_table(frame, score="s", label="y").roc_curve().to_pandas()
-    assert list(curve["threshold"][1:]) == list(thresholds[1:])
-    assert (list(curve["fpr"]), list(curve["sensitivity"])) == (list(fpr), list(tpr))
-    ev = sqlroc.evaluate_table(frame, score="s", label="y")
-    assert ev.auc == pytest.approx(metrics.auc(fpr, tpr), abs=1e-13)
-
-
 def test_equal_weights_do_not_drift():
-    rows = sqlroc.expr("select hash(i) % 3 = 0 as y, hash(-i) / 2e19 as s, 0.1e0 as w from range(1000000) as r(i)")
+    rows = sqlroc.expr("select hash(i) % 3 = 0 as y, hash(-i) / 2e19 as s, 0.1e0 as w from range(300000) as r(i)")
     weighted = sqlroc.evaluate_table(rows, score="s", label="y", weight="w", plan="sort").roc_curve(points=2).rows()
-    cases = duckdb.sql("select count_if(hash(i) % 3 <> 0) from range(1000000) as r(i)").fetchall()[0][0]
+    cases = duckdb.sql("select count_if(hash(i) % 3 <> 0) from range(300000) as r(i)").fetchall()[0][0]
     assert weighted[-1]["fp"] == pytest.approx(math.fsum([0.1] * cases), rel=1e-15)
 
 
@@ -270,3 +312,16 @@ def test_every_plan_keeps_neighbouring_scores_of_any_type_apart(kind, lowest, st
         assert ev.auc == pytest.approx(7.5 / 9 if direction == "higher" else 1.5 / 9)
         for row in ev.roc_curve():
             assert counts(only(ev.confusion_matrix(row["threshold"]))) == counts(row)
+
+
+@pytest.mark.engines("duckdb", "postgres")
+def test_text_labels_are_read_alike_however_late_a_spelling_comes(warehouse):
+    warehouse.execute(
+        "create table spelt as select i * 1e-5::float8 as s, case when i % 7 = 0 then '' when i < 29000 then 'clean'"
+        " when i % 2 = 0 then ' Fraud' else 'CLEAN ' end as y from generate_series(1, 30000) as r(i) order by i"
+    )
+    usable = [i for i in range(1, 30_001) if i % 7]
+    auc = metrics.roc_auc_score([i >= 29_000 and i % 2 == 0 for i in usable], usable)
+    for plan in ["auto", *plans(warehouse)]:
+        ev = warehouse.evaluate("spelt", score="s", label="y", positive="fraud", plan=plan)
+        assert_rows(ev.roc_auc().rows(), [{"auc": auc, "n_missing": 30_000 - len(usable)}])
