@@ -1,103 +1,96 @@
-"""Runs the cases and prints a Markdown table. Exits with 1 if a peer's answer differs."""
+"""Times sqlroc beside its peers and prints a Markdown table. Exits with 1 if an answer differs or is missing."""
 
 import argparse
 import json
 import math
 import os
+import random
 import re
 import signal
-import statistics
 import subprocess
 import sys
-import tempfile
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
-from pathlib import Path
+import threading
+from collections import Counter
+from statistics import median
 
-from benchmarks.cases import CASES, LARGE
+from benchmarks.cases import CASES
+from benchmarks.shapes import drawn
 
-SECONDS_CAP = 180
+SECONDS_FOR_A_PLACE = 900
 
 
-def run(number, name, path):
-    """None if the contestant failed, or went past its time or memory."""
-    command = [sys.executable, "-m", "benchmarks.worker", str(number), name, str(path)]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
-    ) as worker:
+def trials(options, numbers):
+    """The worker's lines. Past its time it is stopped, with the servers that it started."""
+    command = [sys.executable, "-m", "benchmarks.worker", *map(str, [options.seed, options.shrink, *numbers])]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True) as worker:
+        timer = threading.Timer(SECONDS_FOR_A_PLACE, os.killpg, [worker.pid, signal.SIGKILL])
+        timer.start()
         try:
-            output, errors = worker.communicate(timeout=SECONDS_CAP)
-        except subprocess.TimeoutExpired:
+            yield from map(json.loads, worker.stdout)
+        except BaseException:
             os.killpg(worker.pid, signal.SIGKILL)
-            output, errors = "", f"past {SECONDS_CAP} s"
-    if worker.returncode == 0 and output:
-        return json.loads(output.splitlines()[-1])
-    print(f"{name} failed on {CASES[number].name}: {errors.strip()[-300:]}", file=sys.stderr)
-    return None
+            raise
+        finally:
+            timer.cancel()
 
 
-def agree(ours, theirs):
-    return all(math.isclose(a, b, rel_tol=1e-6) for a, b in zip(ours["answer"], theirs["answer"], strict=True))
+def is_sound(trial):
+    """Whether every contestant answered, and all alike. Shows the trial as progress."""
+    case, outcomes = CASES[trial["case"]], {"sqlroc": trial["ours"], **trial["theirs"]}
+    agrees = all(outcomes.values()) and all(
+        math.isclose(a, b, rel_tol=case.tolerance)
+        for outcome in outcomes.values()
+        for a, b in zip(trial["ours"]["answer"], outcome["answer"], strict=True)
+    )
+    shown = ", ".join(f"{name} {milliseconds(own['seconds']) if agrees else own}" for name, own in outcomes.items())
+    print(f"{'' if agrees else 'FAILED '}{case}; {trial['kind']}: {shown}", file=sys.stderr)
+    return agrees
 
 
-def shown(outcome):
-    milliseconds = outcome["seconds"] * 1000
-    return f"{milliseconds:,.{int(milliseconds < 10)}f} | {outcome['megabytes']:,.0f}"
+def milliseconds(seconds):
+    return f"{seconds * 1000:,.{int(seconds < 0.01)}f}"
 
 
-def compare(number, size, path):
-    """Prints a row. Gives the ratio to the fastest peer, and whether all answers agreed."""
-    case = CASES[number]
-    ours = run(number, "sqlroc", path)
-    rivals = {name: outcome for name in case.peers if (outcome := run(number, name, path))}
-    if ours is None:
-        return None, False
-    differing = [name for name, outcome in rivals.items() if not agree(ours, outcome)]
-    for name, outcome in rivals.items():
-        note = f", answers {outcome['answer']} against {ours['answer']}" if name in differing else ""
-        print(f"    {name}: {outcome['seconds'] * 1000:,.1f} ms{note}", file=sys.stderr)
-    fastest = min(rivals, key=lambda name: rivals[name]["seconds"], default=None)
-    ratio = fastest and rivals[fastest]["seconds"] / ours["seconds"]
-    beside = f"{fastest} | {shown(rivals[fastest])} | {ratio:.2f}" if fastest else "none | | |"
-    print(f"| {case.name} | {size:,} | {shown(ours)} | {beside} |", flush=True)
-    return ratio, not differing
+def summed_up(own):
+    """A case's median ratio to the fastest peer on each shape, and its row of the table."""
+    ours = [trial["ours"]["seconds"] for trial in own]
+    fastest = [min((outcome["seconds"], name) for name, outcome in trial["theirs"].items()) for trial in own]
+    ratios = [seconds / mine for (seconds, _), mine in zip(fastest, ours, strict=True)]
+    names = ", ".join(name for name, _ in Counter(name for _, name in fastest).most_common())
+    cells = [CASES[own[0]["case"]], f"{own[0]['rows']:,}", len(own), milliseconds(median(ours)), names]
+    cells += [milliseconds(median(seconds for seconds, _ in fastest)), f"{median(ratios):.2f}", f"{min(ratios):.2f}"]
+    return median(ratios), f"| {' | '.join(map(str, cells))} |"
 
 
 def main():
     parser = argparse.ArgumentParser(prog="make bench BENCH_ARGS=", description=__doc__)
-    parser.add_argument("--only", default="", help="a regular expression for the cases' names")
-    parser.add_argument("--rows", type=int, help="only the cases of this size")
-    parser.add_argument("--warehouses", action="store_true", help="also PostgreSQL and Spark, which must be installed")
-    parser.add_argument("--folder", type=Path, help="keep the generated data here")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="by default, a new one")
+    parser.add_argument("--only", default="", help="a regular expression for the rows of the table")
+    parser.add_argument("--warehouses", action="store_true", help="also the other engines, which must be installed")
+    parser.add_argument("--shrink", type=int, default=1, help="divide every size by this")
     options = parser.parse_args()
-    chosen = [
-        (size, number)
-        for number, case in enumerate(CASES)
-        for size in case.sizes
-        if re.search(options.only, case.name) and options.rows in (None, size)
-        if options.warehouses or case.way not in ("postgres", "spark")
-    ]
-    print(
-        "| Work | Rows | sqlroc ms | MB | Fastest peer | ms | MB | Ratio |",
-        "| --- | --: | --: | --: | --- | --: | --: | --: |",
-        sep="\n",
-    )
-    ratios, all_agree = [], True
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = options.folder or Path(scratch)
-        for size, number in sorted(chosen, key=lambda pair: -pair[0]):
-            data = CASES[number].data
-            if not data.path(folder, size).exists():
-                # In another process, as a worker would inherit this one's peak memory.
-                with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-                    pool.submit(data.write, folder, size).result()
-            ratio, agreed = compare(number, size, data.path(folder, size))
-            ratios += [ratio] if ratio and size == LARGE else []
-            all_agree &= agreed
+    chosen = {}
+    for number, case in enumerate(CASES):
+        if re.search(options.only, str(case)) and (options.warehouses or case.place == "DuckDB"):
+            chosen.setdefault(case.place, []).append(number)
+    print(f"Seed {options.seed}:", *drawn(options.seed), sep="\n- ", flush=True)
+    sound = [trial for numbers in chosen.values() for trial in trials(options, numbers) if is_sound(trial)]
+
+    rows, ratios, is_whole = [], [], True
+    for number in (number for numbers in chosen.values() for number in numbers):
+        own = [trial for trial in sound if trial["case"] == number]
+        is_whole &= len(own) == len(CASES[number].kinds)
+        if own:
+            ratio, row = summed_up(own)
+            rows.append(row)
+            ratios += [] if "our `summary`" in CASES[number].peers else [ratio]
     if ratios:
-        print(f"\nGeometric mean at {LARGE:,} rows: {statistics.geometric_mean(ratios):.2f}")
-    print("Every answer agreed." if all_agree else "Some answers differed, or sqlroc failed.")
-    return int(not all_agree)
+        losses = sum(ratio < 1 for ratio in ratios)
+        print(f"\nMedian ratio {median(ratios):.2f}; {losses} of {len(ratios)} rows are losses.")
+    print("\n| Work | Rows | Shapes | sqlroc ms | Fastest peer | ms | Ratio | Worst |")
+    print("| --- | --: | --: | --: | --- | --: | --: | --: |", *rows, sep="\n")
+    print("\nEvery answer agreed." if is_whole else "\nSome answers differed, or are missing.")
+    return int(not is_whole)
 
 
 if __name__ == "__main__":

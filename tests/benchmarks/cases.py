@@ -1,195 +1,207 @@
-"""What is timed: a covering selection of macros, data and ways in."""
+"""What is timed. A contestant takes a place, and gives columns whose sums must agree with the others'."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+import sqlroc
 from benchmarks import peers
-from benchmarks.data import CLASSES, MODELS, Data
+from benchmarks.places import python
+from benchmarks.shapes import DISTINCT, KINDS, POSITIVE, PROBABILITIES, TIED, with_plain_label
 
 LARGE = 10_000_000
-EVERY_SIZE = (1_000, 100_000, LARGE)
-TWO_SIZES = (1_000_000, LARGE)
-TIED = Data("tied")
+SIZES = {"DuckDB": LARGE, "PostgreSQL": 5_000_000, "ClickHouse": 5_000_000, "Spark": 5_000_000}
+SIZES |= {"MySQL": 300_000, "Trino": 300_000}
+ONE_OF_EACH = (DISTINCT[0], TIED[0])
 
 
 @dataclass
 class Case:
-    """The answers agree if the sums of the `compared` columns do. `way` is how sqlroc is called."""
+    work: str
+    ours: Callable
+    peers: dict
+    kinds: tuple = KINDS
+    place: str = "DuckDB"
+    size: int = 0
+    tolerance: float = 1e-6
 
-    name: str
-    macro: str
-    peers: dict = field(default_factory=dict)
-    compared: tuple = ("auc",)
-    data: Data = field(default_factory=Data)
-    inputs: dict = field(default_factory=dict)
-    options: dict = field(default_factory=dict)
-    way: str = "table"
-    sizes: tuple = (LARGE,)
+    def __post_init__(self):
+        self.size = self.size or SIZES[self.place]
 
-    @property
-    def arguments(self):
-        return {name: value for name, value in ({"score": "p", "label": "y"} | self.inputs).items() if value}
-
-    @property
-    def columns(self):
-        named = [*self.arguments.values(), *(self.options.get(name) for name in ("between", "fold", "predicted"))]
-        listed = [
-            value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
-            for value in named
-        ]
-        return [name for names in listed for name in names if name]
+    def __str__(self):
+        return f"{self.place}: {self.work}"
 
 
-def auc(name, **details):
-    return Case(name, "roc_auc", **{"peers": peers.AUC} | details)
+class Monitor(NamedTuple):
+    """A peer that is a function of monitors.py."""
+
+    function: str
 
 
-def macro(name, compared, rivals=None, title=None, **details):
-    return Case(title or f"`{name}`", name, rivals or {}, compared, **{"sizes": TWO_SIZES} | details)
+def macro(name, columns, **arguments):
+    """An argument that is a function is one of the place."""
+
+    def call(place):
+        given = {key: value(place) if callable(value) else value for key, value in arguments.items()}
+        result = getattr(place.evaluate(), name)(**given)
+        table = result.to_arrow() if name in ("roc_curve", "calibrate") else result
+        return [table[column] for column in columns.split()]
+
+    return call
 
 
-COSTS = {"cost_fn": 5, "cost_fp": 1}
-TWO = {"score": MODELS[:2]}
-FAST_AUC = {name: peers.AUC[name] for name in ("rapidstats", "scors", "polars-ds")}
-SKLEARN_AUC = {"export to scikit-learn": peers.AUC["scikit-learn"]}
+def threshold(place):
+    return place.threshold
+
+
+def on_rows(functions, *more, prefix=""):
+    return {
+        prefix + name: lambda place, function=function: function(place.rows(), *(value(place) for value in more))
+        for name, function in functions.items()
+    }
+
+
+def exported(**functions):
+    return on_rows(functions, prefix="export to ")
+
+
+def thinned_area(place):
+    return [np.trapezoid(*macro("roc_curve", "sensitivity fpr", points=peers.POINTS)(place))]
+
+
+def small_call(place):
+    y, p = peers.arrays(place.rows())
+    return [sqlroc.evaluate_table(score=p, label=y).auc]
+
+
+def from_file(kind):
+    read = {"csv": pl.read_csv, "parquet": lambda path: pl.read_parquet(path, columns=["p", "y"])}[kind]
+    return {
+        name: lambda place, name=name: peers.AUC[name](with_plain_label(read(getattr(place, kind))))
+        for name in ("rapidstats", "polars-ds")
+    }
+
+
+def script(place):
+    """A whole process, as the command is."""
+    label = f"frame['y'] == {POSITIVE!r}" if place.positive else "frame['y']"
+    frame = f"frame = polars.read_parquet({str(place.parquet)!r}, columns=['p', 'y'])"
+    return [
+        float(
+            python("-c", f"import polars, rapidstats; {frame}; print(rapidstats.metrics.roc_auc({label}, frame['p']))")
+        )
+    ]
+
+
+def estimated_auc(place):
+    fit = place.evaluate(where="is_reference").fit_isotonic()
+    return [place.evaluate(where="not is_reference").estimated_metrics(fit=fit)["auc"]]
+
+
+AUC, DIGITS = macro("roc_auc", "auc"), macro("roc_auc", "auc", digits=4)
+BEST = macro("best_threshold", "youden_j")
+AREAS = macro("summary", "auc average_precision", confidence=None)
+EXPORT = exported(rapidstats=peers.AUC["rapidstats"])
+TIED_EXPORT = EXPORT | exported(**{"polars-ds": peers.AUC["polars-ds"]})
+BOOTSTRAPS = on_rows({"rapidstats": peers.rapidstats_bootstrap, "SciPy": peers.scipy_bootstrap})
+MATRICES = on_rows({"rapidstats": peers.rapidstats_matrix, "polars-ds": peers.polars_ds_matrix}, threshold)
+OWN_AUC = {"`arrayAUC`": lambda place: list(place.own_auc())}
 
 CASES = [
-    auc("AUC, three decimals", data=TIED, sizes=EVERY_SIZE),
-    auc("AUC, distinct scores", sizes=EVERY_SIZE),
+    Case("AUC, tied", AUC, on_rows(peers.AUC), TIED),
+    Case("AUC, distinct", AUC, on_rows(peers.AUC), DISTINCT),
+    Case("AUC, `digits=4`", DIGITS, on_rows({"rapidstats": peers.AUC["rapidstats"]}), DISTINCT, tolerance=1e-4),
+    Case("AUC, weights", macro("roc_auc", "auc", weight="w"), on_rows(peers.WEIGHTED_AUC)),
+    Case("AUC, 10 groups", macro("roc_auc", "auc", group_by="g"), on_rows(peers.GROUPED_AUC)),
+    Case("AUC and average precision", AREAS, on_rows({"polars-ds": peers.areas})),
+    Case("`best_threshold`", BEST, on_rows({"polars-ds": peers.youden_j})),
+    Case("`roc_curve`", macro("roc_curve", "sensitivity fpr"), on_rows({"polars-ds": peers.curve})),
+    Case("`roc_curve`, 200 `points`", thinned_area, on_rows({"polars-ds": peers.thinned_area}), tolerance=1e-3),
+    Case("`lift_table`", macro("lift_table", "gain"), on_rows({"rapidstats": peers.gains}), DISTINCT, tolerance=1e-4),
     Case(
-        "AUC and average precision",
-        "summary",
-        peers.AUC_AND_AP,
-        ("auc", "average_precision"),
-        options={"confidence": None},
-        sizes=EVERY_SIZE,
+        "Quantile bins",
+        macro("calibration_curve", "observed_rate mean_score", strategy="quantile"),
+        on_rows({"scikit-learn": peers.quantile_bins}),
+        PROBABILITIES,
+        tolerance=1e-4,
+    ),
+    Case("`confusion_matrix`", macro("confusion_matrix", "tp fp", threshold=threshold), MATRICES, tolerance=1e-5),
+    Case(
+        "`calibration_summary`",
+        macro("calibration_summary", "brier log_loss"),
+        on_rows({"polars-ds": peers.losses}),
+        PROBABILITIES,
+        tolerance=1e-4,
     ),
     Case(
-        "Full ROC curve",
-        "roc_curve",
-        peers.curves(lambda recall, fpr, *_: [recall, fpr]),
-        ("sensitivity", "fpr"),
-        sizes=EVERY_SIZE,
+        "`calibrate`",
+        macro("calibrate", "calibrated", fit=lambda place: place.fit),
+        {"NumPy": lambda place: peers.calibrated(place.frame)},
+        PROBABILITIES,
     ),
-    auc("AUC, FLOAT scores", data=Data("float"), peers=FAST_AUC),
-    auc("AUC, skewed, 0.1% positives", data=Data("skewed", 0.001), peers=FAST_AUC),
-    auc("AUC, sorted already", data=Data("sorted"), peers=FAST_AUC),
-    auc("AUC, weights", inputs={"weight": "w"}, peers=peers.WEIGHTED_AUC),
-    auc("AUC, weights, three decimals", inputs={"weight": "w"}, peers=peers.WEIGHTED_AUC, data=TIED),
-    auc("AUC, 10 groups", inputs={"group_by": "g10"}, peers=peers.auc_by("g10")),
-    auc("AUC, 10,000 groups", inputs={"group_by": "g10000"}, peers=peers.auc_by("g10000")),
-    auc("AUC, 8 models", inputs={"score": MODELS}, peers=peers.AUC_OF_MODELS),
-    *(
-        auc(f"AUC, {scores}, {title}", data=data, way=way, peers=FAST_AUC, sizes=sizes)
-        for way, title, sizes in [
-            ("pandas", "from pandas", (1_000, LARGE)),
-            ("parquet", "from Parquet", (LARGE,)),
-            ("csv", "from CSV", (LARGE,)),
-            ("command", "command on Parquet", (1_000, LARGE)),
-            ("installed", "installed DuckDB macro", (LARGE,)),
-            ("rendered", "dbt's rendering", (LARGE,)),
-        ]
-        for scores, data in [("three decimals", TIED), ("distinct", Data())]
-    ),
-    macro("summary", ("auc", "auc_se"), {"rocauc-comparison": peers.delong_variance}, "`summary`, with the interval"),
-    macro(
-        "partial_auc",
-        ("partial_auc_standardized",),
-        {
-            "scikit-learn": lambda frame: [peers.sklearn_metric("roc_auc_score", frame, max_fpr=0.1)],
-            "scors": lambda frame: [peers.scors_metric("roc_auc", frame, max_fpr=0.1)],
-        },
-        options={"min_specificity": 0.9},
-    ),
-    macro(
-        "threshold_metrics",
-        ("recall", "mcc"),
-        {"rapidstats": lambda frame: peers.rapidstats_rates(frame, peers.RATES)[:2]},
-    ),
-    macro(
-        "threshold_metrics",
-        ("recall",),
-        {"rapidstats": lambda frame: peers.rapidstats_rates(frame, ["tpr"], peers.GRID[9:90])},
-        "`threshold_metrics`, 81 listed",
-        options={"thresholds": peers.GRID[9:90]},
-    ),
-    macro(
-        "pr_curve",
-        ("recall",),
-        {"scikit-learn": lambda frame: [peers.sklearn_metric("precision_recall_curve", frame)[1]]},
-    ),
-    macro(
-        "cost_curve",
-        ("total_cost",),
-        peers.curves(lambda recall, fpr, p, n: [5 * p * (1 - recall) + n * fpr]),
-        options=COSTS,
-    ),
-    macro("best_threshold", ("youden_j",), peers.curves(lambda recall, fpr, *_: [np.max(recall - fpr)])),
-    macro(
-        "confusion_matrix",
-        ("tp", "fp"),
-        {
-            "rapidstats": peers.rapidstats_matrix,
-            "polars-ds": lambda frame: peers.polars_ds_struct(frame, "query_confusion_matrix").select("tp", "fp"),
-        },
-        options={"threshold": 0.5},
-    ),
-    macro(
-        "score_counts",
-        ("positives",),
-        {"Polars": lambda frame: [frame.group_by((pl.col("p") * 1000).floor()).agg(pl.sum("y"), pl.len())["y"]]},
-        options={"decimals": 3},
-    ),
-    macro("lift_table", ("gain",), {"rapidstats": peers.rapidstats_gains}),
-    macro("decision_curve", ()),
-    macro("cross_validated_threshold", (), options={"fold": "g5"}),
-    macro("leaderboard", (), inputs=TWO, options={"threshold": 0.5}),
-    macro("compare_models", ("z",), {"rocauc-comparison": peers.delong_test}, inputs=TWO),
-    macro("compare_groups", (), options={"between": "g5"}),
-    macro("roc_crossings", (), inputs=TWO),
-    macro("calibration_curve", ("observed_rate", "mean_score"), {"scikit-learn": peers.sklearn_reliability}),
-    macro(
-        "calibration_summary",
-        ("brier", "log_loss"),
-        {
-            "scikit-learn": lambda frame: [
-                peers.sklearn_metric(name, frame) for name in ("brier_score_loss", "log_loss")
-            ],
-            "polars-ds": lambda frame: frame.select(
-                peers.polars_ds("query_l2", "y", "p").alias("a"), peers.polars_ds("query_log_loss", "y", "p")
-            ),
-        },
-    ),
-    macro(
-        "fit_isotonic",
-        ("probability",),
-        {"scikit-learn": peers.sklearn_isotonic, "polars-ds": peers.polars_ds_isotonic},
-    ),
-    macro("fit_platt", ("slope",), {"scikit-learn": peers.sklearn_platt}),
-    macro(
-        "calibrate",
-        ("calibrated",),
-        {"NumPy": lambda frame: [np.interp(frame["p"], *peers.KNOTS)]},
-        options={"fit": "fit"},
-    ),
-    macro(
-        "classification_report",
-        ("f1",),
-        {"scikit-learn": peers.sklearn_classes},
-        inputs={"score": None, "label": "kind"},
-        options={"predicted": "guess"},
-    ),
-    macro(
-        "multiclass_auc",
-        ("auc",),
-        {"scikit-learn": peers.sklearn_multiclass},
-        inputs={"score": dict(enumerate(CLASSES)), "label": "kind"},
+    Case("AUC from CSV", lambda place: [place.evaluate(place.csv).auc], from_file("csv")),
+    Case("AUC from Parquet", lambda place: [place.evaluate(place.parquet).auc], from_file("parquet")),
+    Case("AUC by the command, Parquet", lambda place: [place.command(place.parquet)], {"rapidstats": script}),
+    Case("AUC of arrays, many calls", small_call, on_rows({"scikit-learn": peers.sklearn_auc}), size=1000),
+    Case(
+        "`metric_table`",
+        lambda place: [next(row["value"] for row in place.evaluate().metric_table() if row["metric"] == "auc")],
+        {"our `summary`": macro("summary", "auc")},
     ),
     *(
-        auc(f"AUC, {scores}, on {title}", data=data, way=way, peers=SKLEARN_AUC | more)
-        for way, title, more in [("postgres", "PostgreSQL", {}), ("spark", "Spark", {"Spark's evaluator": None})]
-        for scores, data in [("three decimals", TIED), ("distinct", Data())]
+        Case(
+            f"2,000 resamples, {name}",
+            macro("metric_table", "low high", metrics=["auc"], resamples=peers.RESAMPLES),
+            BOOTSTRAPS,
+            (kind,),
+            size=size,
+            tolerance=0.03,
+        )
+        for size in (1000, 100_000)
+        for name, kind in zip(("distinct", "tied"), ONE_OF_EACH, strict=True)
+    ),
+    Case(
+        "`score_drift`",
+        macro("score_drift", "wasserstein", reference="is_reference"),
+        {"NannyML": Monitor("nannyml_drift"), "Evidently": Monitor("evidently_drift")},
+        ONE_OF_EACH,
+        size=2_000_000,
+        tolerance=0.05,
+    ),
+    Case(
+        "`estimated_metrics`, with its fit",
+        estimated_auc,
+        {"NannyML": Monitor("nannyml_estimate")},
+        PROBABILITIES[:1],
+        size=2_000_000,
+        tolerance=0.01,
+    ),
+    Case(
+        "`weak_slices`, 50 slices",
+        macro("weak_slices", "value", slice_by=["g", "h"], metric="recall", threshold=threshold, min_cases=1),
+        on_rows({"Fairlearn": peers.recall_by_slice}, threshold),
+        ONE_OF_EACH,
+        size=2_000_000,
+    ),
+    Case("AUC, tied", AUC, TIED_EXPORT, TIED, "PostgreSQL"),
+    Case("AUC, distinct", AUC, EXPORT, DISTINCT, "PostgreSQL"),
+    Case("AUC, `digits=4`", DIGITS, EXPORT, DISTINCT, "PostgreSQL", tolerance=1e-4),
+    Case("`best_threshold`", BEST, exported(**{"polars-ds": peers.youden_j}), DISTINCT, "PostgreSQL"),
+    Case("AUC, tied", AUC, OWN_AUC, TIED, "ClickHouse"),
+    Case("AUC, distinct", AUC, OWN_AUC, DISTINCT, "ClickHouse"),
+    Case("AUC, `digits=4`", DIGITS, EXPORT, DISTINCT, "ClickHouse", tolerance=1e-4),
+    Case("AUC, tied", AUC, {"its evaluator": lambda place: place.own_auc()}, TIED, "Spark"),
+    Case("AUC, distinct", AUC, EXPORT, DISTINCT, "Spark"),
+    Case("AUC, `digits=4`", DIGITS, EXPORT, DISTINCT, "Spark", tolerance=1e-4),
+    *(
+        case
+        for place in ("MySQL", "Trino")
+        for case in (
+            Case("AUC", AUC, EXPORT, ONE_OF_EACH, place),
+            Case("AUC, `digits=4`", DIGITS, EXPORT, DISTINCT[:1], place, tolerance=1e-4),
+        )
     ),
 ]

@@ -1,178 +1,114 @@
-"""Each peer's way to each answer. A peer takes a Polars frame and gives the values of the case's columns.
+"""Each peer's way to each answer, from a Polars frame whose label is a boolean or a number.
 
 Numeric Polars columns become NumPy arrays without a copy, so each library reads its own kind of table.
-Libraries are imported when first used: a peer's process holds only its own.
 """
-
-from functools import partial
 
 import numpy as np
 import polars as pl
+import polars_ds
+import rapidstats
+import scors
+from fairlearn.metrics import MetricFrame
+from scipy import stats
+from sklearn import calibration, metrics
 
-from benchmarks.data import CLASSES, MODELS
-
-GRID = [percent / 100 for percent in range(1, 100)]
-RATES = ["tpr", "mcc", "tp", "fp", "tn", "fn", "precision", "tnr", "fpr", "npv", "acc", "balanced_accuracy", "fbeta"]
-RATES += ["informedness", "plr", "nlr", "ppr"]
 KNOTS = np.linspace(0, 1, 200), np.linspace(0, 1, 200) ** 2
+RESAMPLES = 2000
+POINTS = 200
 
 
-def arrays(frame, *names):
-    return [frame[name].to_numpy() if name in frame else None for name in names]
+def arrays(frame):
+    scores = frame["p"] if frame["p"].dtype.is_float() else frame["p"].cast(float)
+    return frame["y"].to_numpy(), scores.to_numpy()
 
 
-def sklearn_metric(name, frame, score="p", **options):
-    from sklearn import metrics
-
-    y, p, w = arrays(frame, "y", score, "w")
-    return getattr(metrics, name)(y, p, sample_weight=w, **options)
+def unnested(frame, expression):
+    return frame.select(expression.alias("out")).unnest("out")
 
 
-def rapidstats_metric(name, frame, score="p"):
-    from rapidstats import metrics
-
-    return getattr(metrics, name)(frame["y"], frame[score], frame.get_column("w", default=None))
-
-
-def scors_metric(name, frame, score="p", **options):
-    import scors
-
-    y, p, w = arrays(frame, "y", score, "w")
-    return getattr(scors, name)(y, p, weights=w, **options)
-
-
-def polars_ds(name, *arguments, **options):
-    import polars_ds
-
-    return getattr(polars_ds, name)(*arguments, **options)
-
-
-def polars_ds_struct(frame, name, **options):
-    return frame.select(polars_ds(name, "y", "p", **options).alias("out")).unnest("out")
-
-
-ONE_AUC = {
-    "scikit-learn": partial(sklearn_metric, "roc_auc_score"),
-    "rapidstats": partial(rapidstats_metric, "roc_auc"),
-    "scors": partial(scors_metric, "roc_auc"),
+AUC = {
+    "rapidstats": lambda frame: [rapidstats.metrics.roc_auc(frame["y"], frame["p"])],
+    "scors": lambda frame: [scors.roc_auc(*arrays(frame))],
+    "polars-ds": lambda frame: frame.select(polars_ds.query_roc_auc("y", "p")).row(0),
 }
-WEIGHTED_AUC = {name: lambda frame, auc=auc: [auc(frame)] for name, auc in ONE_AUC.items()}
-AUC = WEIGHTED_AUC | {"polars-ds": lambda frame: [frame.select(polars_ds("query_roc_auc", "y", "p")).item()]}
-AUC_AND_AP = {
-    "scikit-learn": lambda frame: [
-        sklearn_metric(name, frame) for name in ("roc_auc_score", "average_precision_score")
-    ],
-    "rapidstats": lambda frame: [rapidstats_metric(name, frame) for name in ("roc_auc", "average_precision")],
-    "scors": lambda frame: [scors_metric(name, frame) for name in ("roc_auc", "average_precision")],
-    "polars-ds": lambda frame: polars_ds_struct(frame, "query_binary_metrics").select("roc_auc", "avg_precision"),
+WEIGHTED_AUC = {
+    "rapidstats": lambda frame: [rapidstats.metrics.roc_auc(frame["y"], frame["p"], frame["w"])],
 }
-AUC_OF_MODELS = {
-    name: lambda frame, auc=ONE_AUC[name]: [[auc(frame, model) for model in MODELS]] for name in ("rapidstats", "scors")
-} | {"polars-ds": lambda frame: [frame.select(polars_ds("query_roc_auc", "y", m).alias(m) for m in MODELS).row(0)]}
+GROUPED_AUC = {
+    "polars-ds": lambda frame: [frame.group_by("g").agg(polars_ds.query_roc_auc("y", "p").alias("auc"))["auc"]],
+    "scors": lambda frame: [[scors.roc_auc(*arrays(part)) for part in frame.partition_by("g")]],
+}
 
 
-def auc_by(group):
-    return {
-        "polars-ds": lambda frame: [
-            frame.group_by(group).agg(polars_ds("query_roc_auc", "y", "p").alias("auc"))["auc"]
-        ],
-        "scors": lambda frame: [[ONE_AUC["scors"](part) for part in frame.partition_by(group)]],
-    }
+def sklearn_auc(frame):
+    return [metrics.roc_auc_score(*arrays(frame))]
 
 
-def curves(answer):
-    """`answer` takes recall and fpr at every threshold, and the numbers of positives and negatives."""
-
-    def by_sklearn(frame):
-        fpr, recall, _ = sklearn_metric("roc_curve", frame, drop_intermediate=False)
-        return recall, fpr
-
-    def by_polars_ds(frame):
-        return arrays(polars_ds_struct(frame, "query_tpr_fpr"), "tpr", "fpr")
-
-    def peer(curve, frame):
-        positives = frame["y"].sum()
-        return answer(*curve(frame), positives, len(frame) - positives)
-
-    return {"scikit-learn": partial(peer, by_sklearn), "polars-ds": partial(peer, by_polars_ds)}
+def areas(frame):
+    return (
+        unnested(frame, polars_ds.query_binary_metrics("y", pl.col("p").cast(float)))
+        .select("roc_auc", "avg_precision")
+        .row(0)
+    )
 
 
-def rapidstats_rates(frame, rates, thresholds=None):
-    from rapidstats import metrics
+def curve(frame):
+    """polars-ds is the fastest to a whole curve."""
+    rates = unnested(frame, polars_ds.query_tpr_fpr("y", "p"))
+    return rates["tpr"].to_numpy(), rates["fpr"].to_numpy()
 
-    long = metrics.confusion_matrix_at_thresholds(frame["y"], frame["p"], thresholds, rates, "cum_sum")
-    return [long.filter(pl.col("metric") == rate)["value"] for rate in rates]
+
+def youden_j(frame):
+    recall, fpr = curve(frame)
+    return [np.max(recall - fpr)]
 
 
-def rapidstats_matrix(frame):
-    from rapidstats import metrics
+def thinned_area(frame):
+    recall, fpr = (np.sort(rates, kind="stable") for rates in curve(frame))
+    kept = np.searchsorted(recall + fpr, np.linspace(0, 2, POINTS)).clip(max=len(fpr) - 1)
+    return [np.trapezoid(recall[kept], fpr[kept])]
 
-    matrix = metrics.confusion_matrix(frame["y"], frame["p"] >= 0.5)
+
+def gains(frame):
+    """rapidstats would order the bins by their names."""
+    rates = rapidstats.metrics.capture_rate_at_quantiles(frame["y"], frame["p"], raw_quantiles=True)
+    rates = rates.sort(pl.col("quantile").cast(str).str.extract(r"\((.*),").cast(float), descending=True)
+    return [rates["capture_rate"].cum_sum() / rates["capture_rate"].sum()]
+
+
+def quantile_bins(frame):
+    return calibration.calibration_curve(*arrays(frame), n_bins=10, strategy="quantile")
+
+
+def rapidstats_matrix(frame, threshold):
+    matrix = rapidstats.metrics.confusion_matrix(frame["y"], frame["p"] >= threshold)
     return [matrix.tp, matrix.fp]
 
 
-def rapidstats_gains(frame):
-    from rapidstats import metrics
-
-    rates = metrics.capture_rate_at_quantiles(frame["y"], frame["p"]).sort("quantile", descending=True)["capture_rate"]
-    return [rates.cum_sum() / rates.sum()]
+def polars_ds_matrix(frame, threshold):
+    return unnested(frame, polars_ds.query_confusion_matrix("y", "p", threshold)).select("tp", "fp").row(0)
 
 
-def delong_variance(frame):
-    from rocauc_comparison.delong import delong_roc_variance
-
-    auc, variance = delong_roc_variance(*arrays(frame, "y", "p"))
-    return [auc, np.sqrt(variance)]
+def losses(frame):
+    y = pl.col("y").cast(float)
+    return frame.select(polars_ds.query_l2(y, "p").alias("brier"), polars_ds.query_log_loss(y, "p")).row(0)
 
 
-def delong_test(frame):
-    from rocauc_comparison.delong import compute_ground_truth_statistics, fastDeLong
-
-    y, *scores = arrays(frame, "y", "p", "p2")
-    order, positives = compute_ground_truth_statistics(y)
-    aucs, covariance = fastDeLong(np.vstack(scores)[:, order], positives)
-    return [(aucs[0] - aucs[1]) / np.sqrt(covariance[0, 0] + covariance[1, 1] - 2 * covariance[0, 1])]
+def calibrated(frame):
+    return [np.interp(frame["p"], *KNOTS)]
 
 
-def sklearn_reliability(frame):
-    from sklearn.calibration import calibration_curve
-
-    return calibration_curve(*arrays(frame, "y", "p"), n_bins=10)
-
-
-def sklearn_isotonic(frame):
-    from sklearn.isotonic import IsotonicRegression
-
-    return [np.unique(IsotonicRegression().fit(*arrays(frame, "p", "y")).y_thresholds_.round(12))]
+def rapidstats_bootstrap(frame):
+    low, _, high = rapidstats.Bootstrap(RESAMPLES, seed=0).roc_auc(frame["y"], frame["p"])
+    return [low, high]
 
 
-def polars_ds_isotonic(frame):
-    fitted = frame.sort("p").select(polars_ds("isotonic_regression", pl.col("y").cast(float)).unique())
-    return [np.unique(fitted.to_series().to_numpy().round(12))]
+def scipy_bootstrap(frame):
+    options = {"paired": True, "vectorized": False, "method": "percentile", "batch": 20, "rng": 0}
+    return stats.bootstrap(arrays(frame), scors.roc_auc, n_resamples=RESAMPLES, **options).confidence_interval
 
 
-def sklearn_platt(frame):
-    from sklearn.linear_model import LogisticRegression
-
-    y, p = arrays(frame, "y", "p")
-    return [LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10).fit(p[:, None], y).coef_]
-
-
-def sklearn_classes(frame):
-    from sklearn.metrics import classification_report
-
-    report = classification_report(*arrays(frame, "kind", "guess"), output_dict=True)
-    return [[row["f1-score"] if isinstance(row, dict) else row for row in report.values()]]
-
-
-def sklearn_multiclass(frame):
-    from sklearn.metrics import roc_auc_score
-
-    kind, scores = frame["kind"].to_numpy(), frame.select(CLASSES).to_numpy()
-    each = roc_auc_score(kind, scores, multi_class="ovr", average=None)
-    averages = [
-        each.mean(),
-        np.average(each, weights=np.bincount(kind)),
-        roc_auc_score(kind, scores, multi_class="ovo"),
-    ]
-    return [[*each, *averages]]
+def recall_by_slice(frame, threshold):
+    y, p = arrays(frame)
+    given = {"metrics": metrics.recall_score, "y_true": y.astype(int), "y_pred": (p >= threshold).astype(int)}
+    return [np.concatenate([MetricFrame(**given, sensitive_features=frame[by].to_numpy()).by_group for by in "gh"])]

@@ -1,36 +1,52 @@
-"""Times one contestant on one case, in a process of its own: worker CASE_NUMBER NAME PARQUET."""
+"""Times some cases of one place, and prints a line of JSON for each shape: worker SEED SHRINK CASE_NUMBER..."""
 
 import json
+import os
 import resource
 import sys
-import time
+import traceback
+import warnings
+from functools import partial
 from pathlib import Path
 
-import numpy as np
+from benchmarks.cases import CASES, Monitor
+from benchmarks.places import open_place, python
+from benchmarks.shapes import drawn
+from benchmarks.timing import measure
 
-from benchmarks.cases import CASES
-from benchmarks.contestants import contestant
-
-MEMORY_CAP = 14 * 2**30
-SECONDS_OF_REPEATS = 8
-MOST_REPEATS = 15
-LONGEST_TO_REPEAT = 30
+MEMORY_CAP = 12 * 2**30
+MONITORS = Path(os.environ.get("SQLROC_MONITORS", Path(sys.prefix, "monitors")), "bin", "python")
 
 
-def measure(call):
-    """The best of several runs. The first few also pay for imports and fresh memory."""
-    times = []
-    while len(times) < MOST_REPEATS and sum(times) < (SECONDS_OF_REPEATS if times[1:] else LONGEST_TO_REPEAT):
-        answer = None
-        start = time.perf_counter()
-        answer = call()
-        times.append(time.perf_counter() - start)
-    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    sums = [float(np.nansum(np.asarray(values, dtype=float))) for values in answer]
-    return {"seconds": min(times), "megabytes": peak / 1024, "answer": sums}
+def timed(contestant, place):
+    """None if it fails."""
+    try:
+        if isinstance(contestant, Monitor):
+            output = python(
+                "-W", "ignore", "-m", "benchmarks.monitors", *contestant, place.parquet, interpreter=MONITORS
+            )
+            return json.loads(output.splitlines()[-1])
+        return measure(partial(contestant, place))
+    except Exception:
+        traceback.print_exc(-2)
+        return None
+
+
+def main(seed, shrink, *numbers):
+    with open_place(CASES[numbers[0]].place) as place:
+        for size in sorted({CASES[number].size for number in numbers}):
+            for shape in drawn(seed):
+                due = [number for number in numbers if CASES[number].size == size and shape.kind in CASES[number].kinds]
+                if due:
+                    place.hold(shape.frame(max(size // shrink, 1000)))
+                for number in due:
+                    ours = timed(CASES[number].ours, place)
+                    theirs = {name: timed(peer, place) for name, peer in CASES[number].peers.items()}
+                    facts = {"case": number, "kind": shape.kind, "rows": len(place.frame)}
+                    print(json.dumps(facts | {"ours": ours, "theirs": theirs}), flush=True)
 
 
 if __name__ == "__main__":
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
-    with contestant(CASES[int(sys.argv[1])], sys.argv[2], Path(sys.argv[3])) as timed:
-        print(json.dumps(measure(timed)))
+    warnings.simplefilter("ignore")
+    main(*map(int, sys.argv[1:]))
