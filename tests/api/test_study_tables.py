@@ -115,7 +115,7 @@ CLAIMS = ["Youden", "were given", "widened", "DeLong", "Obuchowski", "weights", 
             ["were given", "Obuchowski", "within each woman", "weights", "prevalence of 2.5%"],
         ),
         (
-            {"score": "low", "direction": "lower", "min_recall": 0.9, "prevalence": 0.1},
+            {"score": "low", "direction": "lower", "min_sensitivity": 0.9, "prevalence": 0.1},
             ["maximise specificity, with sensitivity at least 90%", "widened", "DeLong", "below"],
         ),
         (
@@ -134,7 +134,7 @@ def test_an_evaluations_threshold_is_used_unless_one_is_to_be_chosen():
     ev = evaluate_table(WOMEN, score="hcg", label="pregnant", threshold=20)
     assert (ev.diagnostic_table()["marker"], ev.diagnostic_table()["cut_off"]) == ("hcg", "≥ 20")
     assert ev.diagnostic_table(min_specificity=0.9)["specificity"] >= 0.9
-    with pytest.raises(sqlroc.ArgumentError, match="min_recall would choose it"):
+    with pytest.raises(sqlroc.ArgumentError, match="but not both"):
         ev.diagnostic_table(30, min_recall=0.9)
 
 

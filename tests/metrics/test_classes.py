@@ -167,6 +167,7 @@ def test_two_classes_match_however_they_are_spelt(warehouse):
         ev = warehouse.evaluate(table, label=label, predicted=predicted)
         assert ev.classification_report()["recall"] == [1] * 5
     assert ev.multiclass_summary()["accuracy"] == 1
+    assert ev.multiclass_summary(where="digit > 1")["macro_f1"] is None
     with pytest.raises(sqlroc.DataError, match="no class in common"):
         warehouse.evaluate(table, label="animal", predicted="digit").multiclass_summary().rows()
 

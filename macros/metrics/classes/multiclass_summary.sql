@@ -22,7 +22,7 @@
     {% set rates = sqlroc.rate_formulas(sqlroc.counts_of()) %}
     {% set sums = sqlroc.summed(query, classes, 'totals', input.group_keys, sqlroc.merged({'cases': 'sum(tp + fn)', 'hits': 'sum(tp)', 'by_chance': 'sum((tp + fn) * (tp + fp))',
         'actual_squares': 'sum(power(tp + fn, 2))', 'predicted_squares': 'sum(power(tp + fp, 2))', 'mean_recall': 'avg(' ~ rates.recall ~ ')',
-        'mean_f1': 'avg(coalesce(' ~ rates.f1 ~ ', 0))'}, sqlroc.each_of('sum', losses))) %}
+        'mean_f1': sqlroc.ratio('sum(coalesce(' ~ rates.f1 ~ ', 0))', 'count(*)')}, sqlroc.each_of('sum', losses))) %}
     {% set agreement = 'hits * cases - by_chance' %}
     {% set columns = {'accuracy': sqlroc.ratio('hits', 'cases'), 'balanced_accuracy': 'mean_recall', 'macro_f1': 'mean_f1', 'cases': 'coalesce(cases, 0)', 'n_missing': 'n_missing',
         'mcc': sqlroc.ratio(agreement, 'sqrt(abs(cases * cases - actual_squares)) * sqrt(abs(cases * cases - predicted_squares))'), 'kappa': sqlroc.ratio(agreement, 'cases * cases - by_chance')} %}

@@ -45,6 +45,7 @@ class Evaluation(Methods):
         *,
         confidence: float = 0.95,
         prevalence: float | None = None,
+        min_sensitivity: float | None = None,
         **arguments: Any,
     ) -> StudyTable:
         """The table that a diagnostic study prints, with a row for each marker and the methods under it.
@@ -53,7 +54,8 @@ class Evaluation(Methods):
             threshold: The cut-off, or one for each marker. Left out, best_threshold chooses them.
             confidence: Level of the intervals.
             prevalence: Restates the predictive values for this share of positives.
-            arguments: How best_threshold is to choose, such as min_recall=0.9; and any input arguments.
+            min_sensitivity: The lowest acceptable sensitivity, which best_threshold calls min_recall.
+            arguments: Others by which best_threshold chooses, such as min_specificity; and input arguments.
 
         Columns:
             marker, n_positive, n_negative, n_missing: Each score, and its cases.
@@ -63,14 +65,16 @@ class Evaluation(Methods):
 
         Example:
             ev = evaluate_table("hcg.csv", score=["hcg", "progesterone"], label="pregnant")
-            ev.diagnostic_table(min_recall=0.9)
+            ev.diagnostic_table(min_sensitivity=0.9)
         """
         choosing = choice_arguments()
         require_known("diagnostic_table", arguments, [*input_arguments(), *choosing])
+        if min_sensitivity is not None and arguments.setdefault("min_recall", min_sensitivity) != min_sensitivity:
+            raise ArgumentError("min_sensitivity and min_recall are the same thing. Pass one.")
         choice = {name: value for name, value in arguments.items() if name in choosing and value is not None}
         inputs = {name: value for name, value in arguments.items() if name not in choosing}
         if choice and threshold is not UNSET:
-            raise ArgumentError(f"threshold gives the cut-off, and {next(iter(choice))} would choose it. Pass one.")
+            raise ArgumentError("give the cut-off as threshold, or say how to choose it, but not both.")
         areas = self.roc_auc(confidence=require_level(confidence), **inputs)
         shared = {"confidence": confidence, "prevalence": prevalence, **inputs}
         if choice or (threshold is UNSET and "threshold" not in self.defaults):

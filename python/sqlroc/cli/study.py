@@ -7,7 +7,7 @@ import click
 
 from sqlroc.api.evaluate import two_by_two
 from sqlroc.api.study import choice_arguments
-from sqlroc.catalog.declarations import Argument, argument, input_arguments
+from sqlroc.catalog.declarations import Argument, Kind, argument, input_arguments
 from sqlroc.cli.opening import SOURCE_OPTIONS, evaluate, take_source
 from sqlroc.cli.options import argument_options, read_arguments
 from sqlroc.cli.output import TABLE_OPTIONS, check_outputs, deliver
@@ -44,7 +44,8 @@ def two_by_two_command() -> click.Command:
 
 
 def _own_kinds() -> dict[str, Argument]:
-    return {name: argument(name) for name in ["threshold", "confidence", "prevalence", *choice_arguments()]}
+    kinds = {name: argument(name) for name in ["threshold", "confidence", "prevalence", *choice_arguments()]}
+    return kinds | {"min_sensitivity": Argument(Kind.NUMBER, "The same as --min-recall.")}
 
 
 def _run_diagnostic_table(**options: Any) -> None:

@@ -1,6 +1,5 @@
 """The tables that a diagnostic study prints. Every number in them is a macro's."""
 
-import math
 from collections.abc import Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
@@ -77,8 +76,10 @@ def cut_off(threshold: Any, lower: bool, limits: Mapping[float, str]) -> str:
     """Which results count as positive. Every digit is kept, so that the cut-off gives the same counts again."""
     if threshold is None:
         return "none"
-    if isinstance(threshold, float) and math.isinf(threshold):
-        return "any" if (threshold > 0) == lower else printable(limits.get(threshold, threshold))
+    # Beside a graded marker, every threshold is text.
+    if str(threshold).removeprefix("-") in ("inf", "Infinity"):
+        end = float(threshold)
+        return "any" if (end > 0) == lower else printable(limits.get(end, end))
     return f"{'≤' if lower else '≥'} {printable(threshold if isinstance(threshold, str) else exact(threshold))}"
 
 

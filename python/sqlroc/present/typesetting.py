@@ -30,14 +30,15 @@ def grid_as_latex(grid: Grid) -> str:
     """A table that fits a page shrinks to the line's width if it must. A longer one runs over the pages."""
     escaped = _latex_encoder()
     lines = [line for row in grid.cells for line in zip_longest(*(text.split("\n") for text in row), fillvalue="")]
-    headers = [escaped(text.replace("\n", " ")) for text in grid.headers]
+    stacked = [r"\\".join(map(escaped, text.split("\n"))) for text in grid.headers]
+    headers = [rf"\shortstack[r]{{{tex}}}" if r"\\" in tex else tex for tex in stacked]
     table = tabulated(Grid(headers, [list(map(escaped, line)) for line in lines], grid.alignment), "latex_raw")
     if len(lines) > _ROWS_ON_A_PAGE:
         inner = table.removeprefix(r"\begin{tabular}").removesuffix(r"\end{tabular}")
         table = f"% Needs \\usepackage{{longtable}}\n\\begin{{longtable}}{inner}\\end{{longtable}}"
     else:
         shrunk = r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
-        table = f"% Needs \\usepackage{{graphicx}}\n{shrunk}{{%\n{table}}}"
+        table = f"% Needs \\usepackage{{graphicx}}\n{shrunk}{{\\setlength{{\\tabcolsep}}{{3pt}}%\n{table}}}"
     return f"{table}\n\n\\smallskip\\noindent{{\\footnotesize {escaped(grid.note)}\\par}}" if grid.note else table
 
 

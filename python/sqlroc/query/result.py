@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date, datetime
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -119,15 +120,18 @@ class Result(Table):
         return found
 
     def _alike_on_every_engine(self, rows: Rows) -> Rows:
-        """Drivers give sums as decimals or floats, truths as 0 or 1, and Snowflake our names in capitals."""
+        """Drivers give sums as decimals or floats, truths as 0 or 1, SQLite dates as text, and Snowflake our
+        names in capitals.
+        """
         about = declaration(self.macro)
         users = [*self.group_names, *(self.runner.source.names if about.gives_rows else ())]
         names = rows.columns
         if trait(self.runner.engine.dialect, "names_fold_up"):
             own = {name.upper(): name for name in users} | {name: name for name in users}
             names = [own.get(name, name.lower()) for name in names]
+        period = {"period": "period"} if "time" in self.runner.inputs else {}
         columns = [
-            values if name in users else _tidied(about.kind_of(name), values)
+            values if name in users else _tidied(period.get(name) or about.kind_of(name), values)
             for name, values in zip(names, zip(*rows.values, strict=True), strict=False)
         ]
         return Rows(names, list(zip(*columns, strict=True)), rows.types)
@@ -137,6 +141,8 @@ def _tidied(kind: str, values: Sequence[Any]) -> Sequence[Any]:
     types = set(map(type, values))
     if kind == "flag":
         return [None if value is None else bool(value) for value in values]
+    if kind == "period" and str in types:
+        return [value and (datetime if " " in value else date).fromisoformat(value) for value in values]
     if types & {float, Decimal} and kind in ("count", "cases") and all(v is None or v % 1 == 0 for v in values):
         return [None if value is None else int(value) for value in values]
     if Decimal in types and kind not in ("score", "key"):
