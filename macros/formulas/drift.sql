@@ -5,7 +5,6 @@
     Inside, reference cases are the negatives and current ones the positives, and scores are as they are, not oriented.
 #}
 {% macro drift_columns(query, input) %}
-    {% if input.threshold_is_column %}{% do sqlroc.refuse('threshold must be a number here, or one per model.') %}{% endif %}
     {% set cells = sqlroc.drift_cells(query, input) %}
     {% set base, own = cells.curve_keys, cells.curve_keys + cells.period_keys %}
     {% set shares = sqlroc.with_drift_shares(query, input, cells, own) %}
@@ -56,14 +55,15 @@
     {% if input.time %}
         {% do split.update({'period' if input.rolling is none else 'own_period': 'case when ' ~ is_reference ~ ' then null\n            else ' ~ sqlroc.period_start(input) ~ ' end'}) %}
     {% endif %}
-    {% set rows = sqlroc.rows(query, dict(input, direction='higher'), ['_cases'], {'flagged': sqlroc.flags(input)} if input.has_threshold else {}, split) %}
+    {% set rows = sqlroc.rows(query, dict(input, direction='higher'), ['_cases'], {'is_flagged': sqlroc.flags(input)} if input.has_threshold else {}, split,
+        amounts={'_flagged': ['is_flagged', 'is_flagged']} if input.has_threshold else {}) %}
     {% set counts, sums = sqlroc.per_score(query, input, rows), {} %}
-    {% for name, suffix in {'amount': '', 'cases': sqlroc.measure(rows, '_cases')}.items() %}
+    {% for name, suffix in sqlroc.merged({'amount': '', 'cases': sqlroc.measure(rows, '_cases')}, {'flagged': '_flagged'} if input.has_threshold else {}).items() %}
         {% do sums.update({name: 'positives' ~ suffix ~ (' + negatives' ~ suffix if input.shape == 'score counts' else '')}) %}
     {% endfor %}
     {% set is_finite = 'abs(' ~ sqlroc.as_double('score') ~ ') < ' ~ sqlroc.double_constant('1e150') %}
     {% set periods = ['period'] if input.time else [] %}
-    {% set cells = sqlroc.then(query, counts, 'cells', [counts.curve_keys, 'score', counts.within, counts.riding | list, sums, {
+    {% set cells = sqlroc.then(query, counts, 'cells', [counts.curve_keys, 'score', counts.riding | list, sums, {
         'positives': '(1 - is_reference) * ' ~ sqlroc.grouped(sums.amount), 'negatives': 'is_reference * ' ~ sqlroc.grouped(sums.amount),
         'x': 'case when ' ~ is_finite ~ ' then ' ~ sqlroc.as_double('score') ~ ' else 0 end', 'infinite': 'case when not (' ~ is_finite ~ ') then 1 else 0 end'}]) %}
     {{ return(dict(cells, curve_keys=counts.curve_keys | reject('in', ['is_reference', 'period']) | list, period_keys=periods)) }}
@@ -103,7 +103,7 @@
     {% set turned = sqlroc.extended(query, shares, 'turns', {'turn': turn}, use='fenced') %}
     {% set by = sqlroc.merged(sqlroc.as_they_are(own + ['is_reference', 'bin', 'turn']), {'at_share': 'case when score is not null and (is_reference = 1 or turn <> 0) then own_to end'}) %}
     {% set sums = sqlroc.merged(sqlroc.each_of('sum', ['amount', 'cases', 'infinite']), sqlroc.each_of('max', ['n_reference', 'n_own']), {'total': 'sum(amount * x)'}) %}
-    {% set parts = sqlroc.summed(query, turned, 'parts', by, sqlroc.merged(sums, {'flagged': 'sum(flagged * amount)'} if input.has_threshold else {}, {'x': 'min(x)',
+    {% set parts = sqlroc.summed(query, turned, 'parts', by, sqlroc.merged(sums, {'flagged': 'sum(flagged)'} if input.has_threshold else {}, {'x': 'min(x)',
         'gap': 'max(case when score is not null then ' ~ sqlroc.larger('abs(own_to - reached)', 'abs(own_from - above)') ~ ' end)',
         'moved': 'sum(case when score is null then 0 when reached >= own_to then -x * (own_to - own_from) when reached <= own_from then x * (own_to - own_from)\n'
             ~ '            else 2 * mass + x * (own_from + own_to - 2 * reached) end)'}), last=false) %}

@@ -108,6 +108,16 @@ def test_direction_changes_only_who_is_flagged():
     assert_rows(evaluation.score_drift("old", threshold=0.2).rows(), [expected])
 
 
+def test_rounding_and_a_threshold_leave_each_other_alone():
+    frame = scored(5).assign(cut=lambda frame: 0.45 + frame.id % 2 / 10).query("p >= 0.1")
+    old, new = frame[frame.part == 0], frame[frame.part != 0]
+    rounded = distances(*((side.p * 100).round() // 10 / 10 for side in (old, new)))
+    evaluation = sqlroc.evaluate_table(frame, score="p", digits=1)
+    for threshold, cuts in ((0.45, 0.45), ("cut", new.cut)):
+        expected = rounded | {"flagged_rate_current": (new.p >= cuts).mean()}
+        assert_rows(evaluation.score_drift("part = 0", threshold=threshold).rows(), [expected])
+
+
 def test_an_infinite_score_has_a_rank_but_no_distance():
     reference, current = [0.1, 0.4, 0.6], [0.2, math.inf]
     ranks = {"psi": psi(reference, current), "ks": 0.5}

@@ -1,8 +1,10 @@
 {% macro about_weak_slices() %}{{ return({
     'name': 'weak_slices',
     'summary': 'Each slice against all other rows, worst first.',
-    'notes': 'It needs slice_by. p_holm allows for every slice that was tried, so a slice is weak by more than noise only where it is small. '
-        ~ "An area takes a curve of the other rows for each slice: pass digits on large data.",
+    'notes': 'It needs slice_by. p_holm allows for every slice that was tried in the group, period and model. Slices that are worse by more than noise, '
+        ~ 'with p_holm below 1 - confidence, come first, and then the others; each by their difference. The tests are those of compare_metrics, made more '
+        ~ 'cautious where a side has few cases. Slices of different columns overlap, so one fault may show in several. At most 1000 slices of a column are tried. '
+        ~ 'An area takes a curve of the other rows for each slice: pass digits on large data.',
     'arguments': sqlroc.merged({'metric': 'auc'}, sqlroc.metric_arguments(), {'min_cases': 30}),
     'required': ['slice_by'],
     'defines': sqlroc.merged(sqlroc.partial_arguments(), {
@@ -24,10 +26,55 @@
     {% set query, metrics = sqlroc.new_query(input.arguments.problems_only), sqlroc.read_metrics(input, [input.arguments.metric], 'metric') %}
     {% set pairs = sqlroc.between_sides(query, input, sqlroc.against_the_rest(query, input, sqlroc.metric_rows(query, input, metrics)), metrics) %}
     {% set sliced = dict(sqlroc.extended(query, sqlroc.checked(query, pairs), 'slices', {'slice_value': 'tried'}), curve_keys=input.curve_keys) %}
-    {% set tests, columns = sqlroc.difference_tests(query, input, sliced, input.curve_keys | reject('in', ['slice', 'slice_value']) | list) %}
-    {{ return(sqlroc.result(query, input, tests, sqlroc.merged(columns, {'metric': sqlroc.metric_name(metrics), 'value': 'value_a', 'value_rest': 'value_b', 'n_positive': 'n_positive_a', 'n_negative': 'n_negative_a'}),
-        [sqlroc.sorted_by('r.z', 'desc' if metrics.names[0] in sqlroc.lower_is_better() else 'asc'), 'r.slice asc', sqlroc.sorted_by('r.slice_value')], unordered=['slice', 'slice_value'])) }}
+    {% set family = input.curve_keys | reject('in', ['slice', 'slice_value']) | list %}
+    {% set tests, columns = sqlroc.difference_tests(query, input, sqlroc.with_caution(query, input, sliced, metrics), family) %}
+    {% set gains = {} %}
+    {% for name in metrics.names %}{% do gains.update({name: '-difference' if name in sqlroc.lower_is_better() else 'difference'}) %}{% endfor %}
+    {% set judged = sqlroc.extended(query, tests, 'judged', {'gain': sqlroc.case_of('metric', gains, quoted=true)}) %}
+    {% set is_weak = 'r.gain < 0 and r.p_value is not null and r.holm < 1 - ' ~ sqlroc.real_number(input.arguments.confidence) %}
+    {{ return(sqlroc.result(query, input, judged, sqlroc.merged(columns, {'metric': sqlroc.metric_name(metrics),
+        'value': 'value_a', 'value_rest': 'value_b', 'n_positive': 'n_positive_a', 'n_negative': 'n_negative_a'}),
+        ['case when ' ~ is_weak ~ ' then 0 else 1 end asc', sqlroc.sorted_by('r.gain'), 'r.slice asc', sqlroc.sorted_by('r.slice_value')],
+        unordered=['slice', 'slice_value'])) }}
 {% endmacro %}
+
+
+{#
+    Among many small slices, some will show little variance by chance, and Holm's method cannot mend a test that is too bold.
+    So a side with under 100 cases of a class is given at least the variance that the other's implies for its size. Weights
+    and clusters hide the number of cases, so with them every side is.
+#}
+{% macro with_caution(query, input, pairs, metrics) %}
+    {% set spreads, floors = {}, [] %}
+    {% for side in ['_a', '_b'] %}
+        {% set p, n, options = 'n_positive' ~ side, 'n_negative' ~ side, {} %}
+        {% for name, term in metrics.term_of.items() %}
+            {% do options.update({name: sqlroc.ratio(p ~ ' + ' ~ n, p ~ ' * ' ~ n) if term in sqlroc.ranking_terms() else sqlroc.ratio('1', p ~ ' + ' ~ n)}) %}
+        {% endfor %}
+        {% do spreads.update({'spread' ~ side: sqlroc.case_of('metric', options, quoted=true)}) %}
+    {% endfor %}
+    {% if input.arguments.resamples is not none %}{{ return(pairs) }}{% endif %}
+    {% for side, other in [['_a', '_b'], ['_b', '_a']] %}
+        {% set implied = sqlroc.ratio('variance' ~ other ~ ' * spread' ~ side, 'spread' ~ other) %}
+        {% set is_few = '' if input.is_weighted or input.cluster else '(n_positive' ~ side ~ ' < 100 or n_negative' ~ side ~ ' < 100) and ' %}
+        {% do floors.append('case when ' ~ is_few ~ implied ~ ' > variance' ~ side ~ '\n            then ' ~ implied ~ ' - variance' ~ side ~ ' else 0 end') %}
+    {% endfor %}
+    {% set columns = dict({'shortfall': floors | join('\n        + ')}, **({'largest_z': sqlroc.z_of_few_outcomes()} if pairs.get('shares') else {})) %}
+    {% set cautious = sqlroc.extended(query, sqlroc.extended(query, pairs, 'spreads', spreads), 'cautious', columns, use='fenced') %}
+    {{ return(dict(cautious, difference_variance=pairs.difference_variance ~ ' + shortfall', largest_z='largest_z' if pairs.get('shares') else none)) }}
+{% endmacro %}
+
+
+{# Two proportions on Anscombe's (1948) scale, where a side expects under 25 of an outcome and the pooled test's tails are too thin. #}
+{% macro z_of_few_outcomes() -%}
+    {%- set angles = [] -%}
+    {%- for side in ['_a', '_b'] -%}
+        {%- do angles.append('asin(sqrt(abs(value' ~ side ~ ' * trials' ~ side ~ ' + 0.375) / (trials' ~ side ~ ' + 0.75)))') -%}
+    {%- endfor -%}
+    case when trials_a * value_b * (1 - value_b) < 25 or trials_b * value_a * (1 - value_a) < 25
+            then abs({{ angles | join('\n                - ') }})
+                / sqrt(1 / (4 * trials_a + 2) + 1 / (4 * trials_b + 2)) end
+{%- endmacro %}
 
 
 {# Each row again for each value that is `tried` of each column, with side 1 if it is in that slice, and else 2. #}
