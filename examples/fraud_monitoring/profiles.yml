@@ -3,7 +3,7 @@ fraud_monitoring:
   outputs:
     duckdb:
       type: duckdb
-      path: fraud.duckdb
+      path: warehouse.duckdb
       schema: fraud
     postgres:
       type: postgres

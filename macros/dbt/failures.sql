@@ -19,13 +19,14 @@ from (
 select sqlroc_verdicts.*, sum(sqlroc_is_judged) over () as sqlroc_judged
 from (
 {%- for scope in test.scopes %}
-    {%- set is_overall = 'slice_column is null' if scope.key_columns == ['slice_column', 'slice_value'] else 'false' if scope.key_columns else 'true' %}
-    {%- set is_judged = '(' ~ is_overall ~ ' or sqlroc_size >= ' ~ sqlroc.real_number(min_size) ~ ')' %}
+    {%- set holds_overall = scope.key_columns == ['slice_column', 'slice_value'] %}
+    {%- set is_judged = '(' ~ ('slice_column is null or ' if holds_overall else '') ~ 'sqlroc_size >= ' ~ sqlroc.real_number(min_size) ~ ')'
+        if scope.key_columns and min_size != 0 else none %}
 select
-    case when {{ is_overall }} then 'overall' else 'group' end as sqlroc_scope,
+    {{ "case when slice_column is null then 'overall' else 'group' end" if holds_overall else "'" ~ scope.name ~ "'" }} as sqlroc_scope,
     {%- for key in test.key_columns %} {{ 'null as ' if key not in scope.key_columns }}{{ key }},{% endfor %}
     {{ (models + numbers) | join(', ') }},
-    case when {{ is_judged }} then 1 else 0 end as sqlroc_is_judged,
+    {{ 'case when ' ~ is_judged ~ ' then 1 else 0 end' if is_judged else 1 }} as sqlroc_is_judged,
     {{ sqlroc.gate_problem(test, is_judged, flaws, breach) }} as sqlroc_problem
 from (
 {{ measured[loop.index0] }}
@@ -46,7 +47,9 @@ where sqlroc_problem is not null and (sqlroc_is_judged is not null or coalesce(s
     case
         when sqlroc_missing_rate >= 1 then {{ sqlroc.text_constant('every row is missing') }}
         when sqlroc_missing_rate > {{ sqlroc.real_number(ceiling) }} then {{ sqlroc.text_constant('the share of missing rows is above ' ~ ceiling) }}
+        {%- if is_judged %}
         when not {{ is_judged }} then null
+        {%- endif %}
         when sqlroc_missing_rate is null then {{ sqlroc.text_constant('nothing to judge') }}
         {%- for condition, text in flaws + [['sqlroc_shortfall is null', test.own.metric ~ ' is undefined'], ['sqlroc_shortfall > 1e-12', breach]] %}
         when {{ condition }} then {{ sqlroc.text_constant(text) }}

@@ -1,8 +1,7 @@
-"""A user's dbt project that installs this working tree as a git package."""
+"""A dbt project, run by real dbt, and this working tree as a package for it."""
 
 import json
 import os
-import re
 import shutil
 import subprocess
 from contextlib import closing
@@ -11,10 +10,12 @@ from urllib.parse import urlparse
 
 import duckdb
 
+from sqlroc.engines.connect import engine_for
 from support.servers import TOOLS, program
 
 ROOT = Path(__file__).parents[2]
-MANUAL = (ROOT / "docs" / "dbt.md").read_text("utf-8")
+# dbt 2 downloads a DuckDB driver unless it finds one among the system's libraries.
+DUCKDB_LIBRARY = TOOLS / "libduckdb" / "lib" / "libduckdb.so"
 
 
 def publish(folder):
@@ -30,34 +31,33 @@ def publish(folder):
     git("init", "--initial-branch=main")
     git("add", "--all")
     git("-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "--message=Package")
-    return folder.as_uri()
+    return folder
 
 
 class Project:
-    """Holds the files of the manual's examples. With no `postgres_url` it runs on DuckDB."""
+    """`tool` is the environment of dbt or dbt2. With no `postgres_url` it runs on warehouse.duckdb."""
 
-    def __init__(self, folder, package_url, postgres_url=None):
-        self.folder, self.postgres_url = folder, postgres_url
-        self.dialect = "postgres" if postgres_url else "duckdb"
-        output = {"type": "duckdb", "path": str(folder / "warehouse.duckdb")}
+    def __init__(self, folder, tool, postgres_url=None):
+        self.folder, self.tool, self.postgres_url = folder, tool, postgres_url
+        self.environment = os.environ | {"DO_NOT_TRACK": "1", "DBT_USE_COLORS": "false"}
+        if tool == "dbt2":
+            assert DUCKDB_LIBRARY.exists(), "libduckdb is not installed; .ci/run shows how to get it"
+            self.environment |= {"LD_LIBRARY_PATH": str(DUCKDB_LIBRARY.parent), "DBT_DISABLE_VERSION_CHECK": "1"}
         if postgres_url:
             url = urlparse(postgres_url)
-            output = {"type": "postgres", "host": url.hostname, "port": url.port, "user": url.username}
-            output |= {"password": "", "dbname": url.path[1:]}
-        self.write("profiles.yml", {"shop": {"target": "test", "outputs": {"test": output | {"schema": "shop"}}}})
-        flags = {"send_anonymous_usage_stats": False, "validate_macro_args": True}
-        self.write("dbt_project.yml", {"name": "shop", "profile": "shop", "flags": flags})
-        for name, text in re.findall(r"```\w+\n(?:--|#) (\S+)\n(.*?)```", MANUAL, re.DOTALL):
-            self.write(name, text.replace("file:///path/to/sqlroc", package_url))
+            self.environment |= {"DBT_TARGET": "postgres", "PGHOST": url.hostname, "PGPORT": str(url.port)}
+            self.environment |= {"PGUSER": url.username, "PGDATABASE": url.path[1:]}
 
     def write(self, name, content):
         (self.folder / name).parent.mkdir(exist_ok=True)
         (self.folder / name).write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
 
-    def dbt(self, *arguments):
-        command = [program("dbt", TOOLS / "dbt" / "bin"), "--no-use-colors", *arguments]
-        environment = os.environ | {"DO_NOT_TRACK": "1"}
-        return subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False)
+    def dbt(self, *arguments, status=0):
+        command = [program("dbt", TOOLS / self.tool / "bin"), *arguments]
+        done = subprocess.run(command, cwd=self.folder, env=self.environment, capture_output=True, text=True)
+        output = done.stdout + done.stderr
+        assert done.returncode == status, output[-6000:]
+        return output
 
     def artifact(self, name):
         return json.loads((self.folder / "target" / name).read_text("utf-8"))
@@ -68,6 +68,11 @@ class Project:
 
             connection = psycopg.connect(self.postgres_url)
         else:
-            connection = duckdb.connect(self.folder / "warehouse.duckdb", read_only=True)
+            connection = duckdb.connect(self.folder / "warehouse.duckdb")
         with closing(connection):
-            return connection.execute(sql).fetchall()
+            columns, rows = engine_for(connection).fetch(sql)
+        return [dict(zip(columns, row, strict=True)) for row in rows]
+
+    def failures(self, test):
+        """The rows that `store_failures` kept."""
+        return self.fetch(f"select * from fraud_dbt_test__audit.{test}")
