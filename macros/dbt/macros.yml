@@ -1038,6 +1038,7 @@ macros:
   - {name: report_choice, config: {docs: {show: false}}}
   - {name: report_corners, config: {docs: {show: false}}}
   - {name: report_drift, config: {docs: {show: false}}}
+  - {name: report_formulas, config: {docs: {show: false}}}
   - {name: report_stops, config: {docs: {show: false}}}
   - {name: require, config: {docs: {show: false}}}
   - {name: require_absent, config: {docs: {show: false}}}

@@ -1,5 +1,6 @@
 """Calls that between them use every public macro with every argument that it declares."""
 
+from functools import cache
 
 from sqlroc.catalog.declarations import declaration
 from sqlroc.catalog.examples import example_of
@@ -28,18 +29,25 @@ OWN = [
     {"threshold": "cutoff"},
     {"thresholds": [0.25, -1, 1e-50, 1e20], "points": None},
     {"thresholds": [0.2, 0.6], "min_recall": None, "min_precision": None},
-    {"points": 5},
+    {"points": 5, "thresholds": None},
+    {"min_specificity": 0.9, "metrics": None},
     {"confidence": 0.9, "interval": "wald"},
     {"resamples": 200, "seed": 3},
     {"threshold": 0.5, "metrics": None, "beta": 2} | COSTS,
-    {"metrics": ["partial_auc"], "metric": "partial_auc", "threshold": "", "min_specificity": None, "min_sensitivity": 0.8},
+    {
+        "metrics": ["partial_auc"],
+        "metric": "partial_auc",
+        "threshold": "",
+        "min_specificity": None,
+        "min_sensitivity": 0.8,
+    },
     {"prevalence": 0.01},
     {"metric": "f1", "min_precision": 0.5, "min_recall": 0.6, "min_specificity": 0.7, "min_npv": 0.8},
     {"max_flagged": 10, "max_flagged_rate": 0.5},
     {"between": "site", "baseline": "north", "score": "p"},
     {"bins": 4, "strategy": "quantile"},
     {"edges": [0.1, 0.5]},
-    {"predicted": "guess", "score": None, "threshold": "", "confidence": None},
+    {"predicted": "guess", "score": None, "positive": None, "threshold": "", "confidence": None},
     {"fit": "fitted", "method": "platt"},
     {"fold": "part", "folds": None},
     {"decimals": 2, "digits": None},
@@ -53,7 +61,8 @@ def example_call(macro):
     return inputs | own | ({"fit": "fitted"} if "fit" in own else {})
 
 
-def rendered_calls(macro, dialect):
+@cache
+def rendered_calls(macro):
     """The example with each variation that the macro accepts, and the SQL that Python renders for it."""
     about, example = declaration(macro), example_call(macro)
     own = [
@@ -64,7 +73,7 @@ def rendered_calls(macro, dialect):
     found = {}
     for change in [{}, *INPUTS, *own]:
         try:
-            found.setdefault(call_macro(macro, "t", example | change, dialect), example | change)
+            found.setdefault(call_macro(macro, "t", example | change, "duckdb"), example | change)
         except ArgumentError:
             continue
     return [(arguments, sql) for sql, arguments in found.items()]

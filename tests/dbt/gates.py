@@ -22,7 +22,7 @@ FIRST_DAY = "day = date '2024-01-01'"
 
 
 def scored_rows():
-    """p is a good score until it shifts and decays on the third day, and q is noise. patchy is p in a fifth of the rows.
+    """p is good until it shifts and decays on the third day, and q is noise. patchy is p in a fifth of the rows.
 
     Of the small groups, cheque is ranked backwards, cash has no positives, and gift has no negatives and no reference.
     """
@@ -109,7 +109,9 @@ GATES = {
         floor=0,
         group_by="method",
     ),
-    "unnamed_expression": at_least(("CHEQUE", "auc is below 0.7"), floor=0.7, min_positives=3, group_by="upper(method)"),
+    "unnamed_expression": at_least(
+        ("CHEQUE", "auc is below 0.7"), floor=0.7, min_positives=3, group_by="upper(method)"
+    ),
     "slices": at_least(
         ("", "auc is below 0.99"),
         *[(f"method {value}", "auc is below 0.99") for value in ("card", "wire")],

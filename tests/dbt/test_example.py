@@ -40,7 +40,9 @@ def test_the_example(project):
 def assert_late_labels_were_counted(project):
     stored = "sum(positives) as fraud, sum(case when score is null then negatives else 0 end) as waiting, "
     stored += "sum(positives + negatives) as payments"
-    actual = "count(case when is_fraud then 1 end) as fraud, count(*) - count(is_fraud) as waiting, count(*) as payments"
+    actual = (
+        "count(case when is_fraud then 1 end) as fraud, count(*) - count(is_fraud) as waiting, count(*) as payments"
+    )
     assert project.fetch(COUNTS.format(stored, "daily_counts")) == project.fetch(COUNTS.format(actual, "transactions"))
 
 

@@ -10,7 +10,7 @@ from dbt.dbt_project import ROOT, Project, publish
 from dbt.gates import GATES, ROWS, SOURCES, assert_fails_as_expected, of
 from sklearn.metrics import fbeta_score
 
-from sqlroc.catalog.declarations import public_macros, rate_macros
+from sqlroc.catalog.declarations import declaration, input_arguments, public_macros, rate_macros
 from sqlroc.catalog.library import macros_for
 
 pytestmark = pytest.mark.integration
@@ -104,13 +104,27 @@ def test_macros_are_documented(project):
     assert "`confidence=0.95`" in described["summary"]
 
 
+def test_the_calls_use_every_declared_argument():
+    used = {
+        macro: {name for given, _ in rendered_calls(macro) for name, value in given.items() if value is not None}
+        for macro in public_macros()
+    }
+    unused = {macro: declaration(macro).arguments.keys() - names for macro, names in used.items()}
+    assert {macro: names for macro, names in unused.items() if names} == {}
+    assert input_arguments().keys() <= set().union(*used.values())
+
+
 def with_plain_numbers(sql):
-    """dbt 2 writes 1e-50 with all its zeros."""
-    return re.sub(r"\b\d+(\.\d+)?e[-+]?\d+\b", lambda number: repr(float(number[0])), sql.strip())
+    """dbt 2 writes 1e-50 with all its zeros, which may also break a line elsewhere."""
+    return re.sub(r"\b\d+(\.\d+)?e[-+]?\d+\b", lambda number: repr(float(number[0])), " ".join(sql.split()))
 
 
 def test_dbt_renders_what_python_does(project):
-    wanted = {macro: rendered_calls(macro, "duckdb") for macro in public_macros()}
+    """dbt 1.11 is slow, and has Python's own Jinja: each macro gets its example and another fifth of the variations."""
+    wanted, step = {}, 5 if project.tool == "dbt" else 1
+    for number, macro in enumerate(public_macros()):
+        example, *variations = rendered_calls(macro)
+        wanted[macro] = [example, *variations[number % step :: step]]
     for macro, calls in wanted.items():
         text = BETWEEN_CALLS.join(as_jinja(macro, "'t'", arguments) for arguments, _ in calls)
         project.write(f"analyses/{macro}.sql", f"{{% if execute %}}{text}{{% endif %}}")
