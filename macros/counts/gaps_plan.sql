@@ -6,11 +6,11 @@
 {% macro folded_into_gaps(query, rows) %}
     {#- Only an array of one width can be searched by halving. #}
     {% set score = sqlroc.as_double('score') %}
-    {% set labelled, is_positive = sqlroc.with_classes(query, rows) %}
+    {% set labelled = sqlroc.with_usual_spellings(query, rows) if rows.label.is_spelt else rows %}
     {% set edges = sqlroc.add_stage(query, 'edges', 'select case when count(*) <= 4000000 then array_agg(edge order by edge asc) end as edges
     from (
         select distinct ' ~ score ~ ' as edge from ' ~ labelled.name ~ '
-        where score is not null and ' ~ is_positive ~ '
+        where score is not null and ' ~ sqlroc.class_conditions(rows.label, labelled.label.column).positive ~ '
         limit 4000001
     ) as of_positives', use='kept') %}
     {% set edges = '(select edges from ' ~ edges ~ ')' %}

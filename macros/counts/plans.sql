@@ -38,10 +38,7 @@
 {% endmacro %}
 
 
-{#
-    Python's look at the first 20,000 rows, which it passes back as `probed`. Scores seen once and twice estimate how
-    many distinct ones there are (Chao, 1984); past about 300,000, counting each of them no longer pays.
-#}
+{# Python's look at the first rows, which it passes back as `probed`. #}
 {% macro probe(source=none) %}
     {% set about = {'name': 'probe', 'summary': 'Which plan suits the first rows.', 'arguments': {}, 'needs_outcomes': kwargs.get('label') is not none} %}
     {% set input = sqlroc.read_input(about, source, [], kwargs) %}
@@ -49,9 +46,7 @@
     {% set rows = sqlroc.source_rows(query, input, {'score': input.scores | map(attribute='value') | list}) %}
     {% set cell = rows.curve_keys | reject('in', input.slices | map(attribute='column') | list) | list + [input.scores[0].column] %}
     {% set is_positive = sqlroc.is_positive(input.label, 'label') if input.label else '1 = 1' %}
-    {% set cells = sqlroc.add_stage(query, 'cells', sqlroc.select([{'seen': 'count(*)', 'positives': 'count(' ~ sqlroc.value_where(is_positive, '1') ~ ')'}],
-        '(select * from ' ~ rows.name ~ ' ' ~ sqlroc.spell('limit', 20000) ~ ') as first_rows', group_by=cell)) %}
-    {{ return(sqlroc.whole_query(query, input, sqlroc.select([{
-        'is_distinct': 'sum(seen) = 20000 and power(count(case when seen = 1 then 1 end), 2) > 600000.0 * (count(case when seen = 2 then 1 end) + 1)',
-        'has_rare_positives': 'sum(positives) < 0.05 * sum(seen)'}], cells, margin=0))) }}
+    {% set cells = sqlroc.first_cells(query, rows, cell, {'positives': 'count(' ~ sqlroc.value_where(is_positive, '1') ~ ')'}) %}
+    {{ return(sqlroc.whole_query(query, input, sqlroc.select(
+        [{'is_distinct': sqlroc.seems_distinct(), 'has_rare_positives': 'sum(positives) < 0.05 * sum(seen)'}], cells, margin=0))) }}
 {% endmacro %}

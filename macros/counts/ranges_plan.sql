@@ -31,8 +31,9 @@
         {% do columns.update({'top_score': 'coalesce(s.score, r.top_score)',
             'next_score': 'coalesce(' ~ sqlroc.neighbour('lead', 's.score', within, along) ~ ', r.next_score)'}) %}
     {% endif %}
+    {#- A plain test for a NULL score would be moved down to the source, and spell out the label of every row. #}
     {% set running = sqlroc.then(query, ranges, 'refined', [columns],
-        [sqlroc.join_on(fine.name, 's', 'r', keys, ['s.score_range = r.open_range', 's.score is not null'], sqlroc.matching_join('left_join'))],
+        [sqlroc.join_on(fine.name, 's', 'r', keys, ['s.score_range = r.open_range', 's.score <= r.top_score'], sqlroc.matching_join('left_join'))],
         [] if sqlroc.dialect().has_safe_joins else ['coalesce(r.place, 0) > 0'], alias='r') %}
     {{ return(sqlroc.checked(query, running, [{'when': sqlroc.differs('cases_read', 'range_cases'), 'message': [sqlroc.unstable_source()]}], 'stable')) }}
 {% endmacro %}

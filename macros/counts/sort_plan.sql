@@ -1,15 +1,14 @@
 {#
     DuckDB's plan for distinct scores. One reading gives the totals and the checks. The other is sorted, and added up
     as it streams past: a window with no ORDER BY runs on one thread in the order of its input, whatever the settings.
-    Without Python's probe the scores may well be tied, so rows that are alike are folded first.
 #}
 {% macro sort_plan(query, input, rows, wanted) %}
     {% set is_blind = input.arguments.probed is none and input.arguments.plan in (none, 'auto') %}
-    {% set rows = sqlroc.folded(query, rows, spell=false, use='kept') if is_blind else rows %}
     {% set keys = rows.curve_keys %}
     {% set tally = sqlroc.folded(query, rows, 'case when score is not null then 0 end') %}
     {% set totals = sqlroc.checked(query, sqlroc.per_score(query, input, tally, by_score=false, last=true, name='totals')) %}
-    {% set steps = sqlroc.streamed_sums(query, sqlroc.sorted_rows(query, rows, not keys), wanted) %}
+    {% set rows = dict(rows, classes=sqlroc.class_of_each_label(query, tally) if rows.label.is_spelt else none) %}
+    {% set steps = sqlroc.streamed_either_way(query, rows, wanted) if is_blind else sqlroc.streamed_sums(query, sqlroc.sorted_rows(query, rows), wanted) %}
 
     {% set counted, offsets = sqlroc.measure(rows, '_rows'), {} %}
     {% set columns = sqlroc.merged(sqlroc.qualified('t', keys + ['n_missing']), sqlroc.qualified('s', ['score'] + (['top_score', 'next_score'] if wanted.ends else []))) %}
@@ -39,16 +38,40 @@
 {% endmacro %}
 
 
-{# Positives come first among equal scores. A single curve `opens` with a row of no class. #}
-{% macro sorted_rows(query, rows, opens) %}
-    {% set amounts, empty = {}, [] %}
+{# Rows look their label up here, and so need not be spelt out. The limit tells the planner that this is the small side of the join. #}
+{% macro class_of_each_label(query, tally) %}
+    {{ return(sqlroc.add_stage(query, 'classes', 'select distinct label, ' ~ sqlroc.class_conditions(tally.label, 'spelling').negative ~ ' as is_negative
+    from ' ~ tally.name ~ '
+    where spelling is not null
+    limit 1000')) }}
+{% endmacro %}
+
+
+{# Without Python's probe, the query looks at the first rows itself. Tied scores are folded before the sort, and the other branch reads nothing. #}
+{% macro streamed_either_way(query, rows, wanted) %}
+    {% set cells = sqlroc.first_cells(query, rows, rows.curve_keys + ['score']) %}
+    {% set probe = sqlroc.add_stage(query, 'probe', sqlroc.select([{'is_distinct': sqlroc.seems_distinct()}], cells), use='kept') %}
+    {% set branches = [] %}
+    {% for name, test in [['if_distinct', 'is_distinct'], ['if_tied', 'not is_distinct']] %}
+        {% set gate = '(select ' ~ test ~ ' from ' ~ probe ~ ')' %}
+        {% set own = sqlroc.extended(query, rows, name, {}, where=[gate]) %}
+        {% set own = sqlroc.folded(query, own, spell=false) if name == 'if_tied' else own %}
+        {% do branches.append('select * from ' ~ sqlroc.streamed_sums(query, sqlroc.sorted_rows(query, own, gate), wanted).name) %}
+    {% endfor %}
+    {{ return(dict(rows, name=sqlroc.add_stage(query, 'either', branches | join('\n    union all\n    ')))) }}
+{% endmacro %}
+
+
+{# Positives come first among equal scores. A single curve opens with a row of no class, if `gate` holds. #}
+{% macro sorted_rows(query, rows, gate=none) %}
+    {% set amounts, empty, opens = {}, [], not rows.curve_keys %}
     {% for name in rows.measures.values() | sum(start=[]) | select | unique %}
         {% if rows.amounts[name] != '1' %}{% do amounts.update({name: rows.amounts[name]}) %}{% do empty.append(', 0') %}{% endif %}
     {% endfor %}
-    {% set labelled, is_positive = sqlroc.with_classes(query, rows) %}
-    {% set classed = sqlroc.then(query, labelled, 'classed', [rows.curve_keys, 'score', {'is_negative': 'not (' ~ is_positive ~ ')'}, amounts]) %}
-    {% set sql = sqlroc.select(['*'], classed.name, where=['score is not null and is_negative is not null'])
-        ~ ('\n    union all\n    select null, null' ~ empty | join if opens else '')
+    {% set is_negative = 'is_negative' if rows.classes else sqlroc.class_conditions(rows.label, rows.label.column).negative %}
+    {% set sql = sqlroc.select([rows.curve_keys, 'score', {'is_negative': is_negative}, amounts], rows.name,
+            ['join ' ~ rows.classes ~ ' using (label)'] if rows.classes else [], ['score is not null'] + ([] if rows.classes else [rows.label.column ~ ' is not null']))
+        ~ ('\n    union all\n    select null, null' ~ empty | join ~ (' where ' ~ gate if gate else '') if opens else '')
         ~ '\n    order by ' ~ (sqlroc.all_sorted(rows.curve_keys) + [sqlroc.along_curve(), 'is_negative asc']) | join(', ') %}
     {{ return(dict(rows, name=sqlroc.add_stage(query, 'sorted', sql, 'Sort once; the windows after it add the rows up in that order.'), opens=opens)) }}
 {% endmacro %}
@@ -71,8 +94,9 @@
     {% set is_last = (['following is null'] + changes) | join(' or ') %}
     {% set kept = '(is_last or score is distinct from following' ~ (
         '\n        and (is_negative is not true or not lead(is_negative) over () or score = lag(score) over ())' if wanted.merges == 'negatives' and not wanted.ends else '') ~ ')' %}
+    {#- As a number, the condition is worked out column by column. As a filter of ORs it takes three times as long. #}
     {% set streamed = sqlroc.add_stage(query, 'streamed',
-        sqlroc.select([sorted.curve_keys, 'score', {'following': 'lead(score) over ()', 'is_last': is_last}, sums], sorted.name) ~ '\n    qualify ' ~ kept) %}
+        sqlroc.select([sorted.curve_keys, 'score', {'following': 'lead(score) over ()', 'is_last': is_last}, sums], sorted.name) ~ '\n    qualify cast(' ~ kept ~ ' as tinyint) = 1') %}
     {% if wanted.ends %}{% do steps.update({'top_score': 'score', 'next_score': 'case when not is_last then following end'}) %}{% endif %}
     {{ return(sqlroc.extended(query, dict(sorted, name=streamed), 'steps', steps)) }}
 {% endmacro %}

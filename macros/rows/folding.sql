@@ -60,13 +60,6 @@
 {% endmacro %}
 
 
-{# `rows`, and whether one is a positive, for work on every row. #}
-{% macro with_classes(query, rows) %}
-    {% if not (rows.label.type == 'text' and rows.label.column == 'label') %}{{ return([rows, sqlroc.is_positive(rows.label, rows.label.column)]) }}{% endif %}
-    {{ return([sqlroc.with_usual_spellings(query, rows), sqlroc.class_conditions(rows.label, 'spelling').positive]) }}
-{% endmacro %}
-
-
 {# `rows` with new SQL for some of its columns. #}
 {% macro with_replaced(query, rows, name, replaced, dropped=[], note=none, use='fenced') %}
     {% set columns = sqlroc.merged(sqlroc.as_they_are(rows.columns | reject('in', dropped) | list), replaced) %}

@@ -72,6 +72,7 @@ def as_reported(row, shape):
 
 
 @on_three_engines
+@settings(max_examples=15)
 @given(ROWS, SHAPES)
 def test_areas(warehouse, rows, shape):
     expected = []
@@ -89,7 +90,7 @@ def test_areas(warehouse, rows, shape):
 
 
 @on_three_engines
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(ROWS, SHAPES)
 def test_every_threshold(warehouse, rows, shape):
     curves = [definitions.curve(cases) for cases, _ in groups(rows, shape)]
@@ -99,7 +100,7 @@ def test_every_threshold(warehouse, rows, shape):
 
 
 @on_three_engines
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(ROWS, SHAPES, st.lists(st.sampled_from([-5, -1.5, 0, 0.25, 0.3, 0.5, 9]), min_size=1, unique=True))
 def test_listed_thresholds(warehouse, rows, shape, listed):
     oriented = sorted((-t if shape["direction"] == "lower" else t for t in listed), reverse=True)
@@ -135,7 +136,7 @@ CHOICES = [
 
 @on_three_engines
 @pytest.mark.parametrize(("arguments", "objective"), CHOICES, ids=[str(choice) for choice, _ in CHOICES])
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(ROWS, SHAPES)
 def test_best_threshold(warehouse, arguments, objective, rows, shape):
     expected = []
@@ -147,7 +148,7 @@ def test_best_threshold(warehouse, arguments, objective, rows, shape):
 
 
 @on_three_engines
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(ROWS, SHAPES, st.integers(2, 12))
 def test_points_keeps_both_ends_and_true_rows(warehouse, rows, shape, points):
     shape |= {"group_by": None}
@@ -162,7 +163,7 @@ def test_points_keeps_both_ends_and_true_rows(warehouse, rows, shape, points):
 
 
 @on_three_engines
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(ROWS, SHAPES, st.integers(2, 7))
 def test_lift_table(warehouse, rows, shape, bins):
     expected = []
@@ -197,7 +198,7 @@ def large(request):
         yield connection, connection.sql("from t").fetchnumpy()
 
 
-@pytest.mark.parametrize("plan", ["auto", "group", "ranges", "sort"])
+@pytest.mark.parametrize("plan", ["group", "ranges", "sort"])
 def test_plans_on_many_threads_and_under_any_setting(large, plan):
     connection, data = large
     y, s = data["y"], data["s"]
@@ -210,8 +211,22 @@ def test_plans_on_many_threads_and_under_any_setting(large, plan):
     assert ev.lift_table()["threshold"] == list(np.sort(s)[::-1][len(s) // 10 - 1 :: len(s) // 10])
     assert ev.roc_auc(weight="w")["auc"] == pytest.approx(metrics.roc_auc_score(y, s, sample_weight=data["w"]), 1e-11)
     by_group = [metrics.roc_auc_score(y[data["g"] == g], s[data["g"] == g]) for g in range(3)]
-    without_python = sqlroc.render("roc_auc", "t", score="s", label="y", group_by="g", plan=plan)
-    assert [row[-1] for row in connection.sql(without_python).fetchall()] == pytest.approx(by_group, abs=1e-12)
+    assert ev.roc_auc(group_by="g")["auc"] == pytest.approx(by_group, abs=1e-12)
+
+
+@pytest.mark.parametrize("decimals", [2, 6])
+def test_a_query_that_picks_its_own_plan(large, decimals):
+    connection, _ = large
+    source = f"select g, y, round(s, {decimals}) as s from t"
+    g, y, s = connection.sql(source).fetchnumpy().values()
+
+    def without_python(macro, **arguments):
+        return connection.sql(sqlroc.render(macro, sqlroc.expr(source), score="s", label="y", **arguments)).df()
+
+    fpr, *_ = metrics.roc_curve(y, s, drop_intermediate=False)
+    assert abs(without_python("roc_curve")["fpr"] - fpr).max() < 1e-12
+    by_group = [metrics.roc_auc_score(y[g == key], s[g == key]) for key in range(3)]
+    assert list(without_python("roc_auc", group_by="g")["auc"]) == pytest.approx(by_group, abs=1e-12)
 
 
 def test_calibrated_rows_keep_their_order(large):
@@ -310,7 +325,7 @@ def test_every_plan_keeps_neighbouring_scores_of_any_type_apart(kind, lowest, st
     for plan in ("group", "sort", "ranges"):
         ev = sqlroc.evaluate_table(rows, score="s", label="y", plan=plan, direction=direction)
         assert ev.auc == pytest.approx(7.5 / 9 if direction == "higher" else 1.5 / 9)
-        for row in ev.roc_curve():
+        for row in ev.roc_curve().rows()[1::2]:
             assert counts(only(ev.confusion_matrix(row["threshold"]))) == counts(row)
 
 

@@ -1,4 +1,4 @@
-"""`digits` against decimal arithmetic, and what it promises: exact counts, a bound on the AUC, and counts that add up."""
+"""`digits` against decimal arithmetic, and its promises: exact counts, a bound on the AUC, and counts that add up."""
 
 import math
 from collections import Counter
