@@ -31,6 +31,8 @@
     {% elif metric.name == 'auc' and 'resamples' not in arguments %}
         {{ return({'sql': sqlroc.roc_auc(source, **sqlroc.merged({'confidence': 0.95} if metric.end else {}, arguments)),
             'columns': dict(classes, measured='auc_' ~ metric.end if metric.end else 'auc')}) }}
+    {% elif metric.name in ['gini', 'average_precision', 'ks'] and not metric.end %}
+        {{ return({'sql': sqlroc.summary(source, **dict(arguments, confidence=none)), 'columns': dict(classes, measured=metric.name)}) }}
     {% endif %}
     {{ return({'sql': sqlroc.metric_table(source, metrics=[metric.name], **arguments), 'columns': dict(classes, measured=metric.end or 'value')}) }}
 {% endmacro %}

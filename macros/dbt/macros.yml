@@ -476,6 +476,7 @@ macros:
   - {name: curve_text, config: {docs: {show: false}}}
   - {name: curve_to_sum, config: {docs: {show: false}}}
   - {name: cut_of, config: {docs: {show: false}}}
+  - {name: cuts_wanted, config: {docs: {show: false}}}
   - {name: dealt, config: {docs: {show: false}}}
   - name: decision_bands
     description: |
@@ -594,7 +595,7 @@ macros:
   - {name: f_scale, config: {docs: {show: false}}}
   - {name: failing, config: {docs: {show: false}}}
   - {name: failing_rows, config: {docs: {show: false}}}
-  - {name: few_clusters_factor, config: {docs: {show: false}}}
+  - {name: few_units_factor, config: {docs: {show: false}}}
   - {name: fewest_units, config: {docs: {show: false}}}
   - {name: filled, config: {docs: {show: false}}}
   - {name: first_problem, config: {docs: {show: false}}}
@@ -678,6 +679,7 @@ macros:
   - {name: is_not_zero, config: {docs: {show: false}}}
   - {name: is_number, config: {docs: {show: false}}}
   - {name: is_positive, config: {docs: {show: false}}}
+  - {name: join_by_search, config: {docs: {show: false}}}
   - {name: join_on, config: {docs: {show: false}}}
   - {name: join_to_fit, config: {docs: {show: false}}}
   - {name: joined, config: {docs: {show: false}}}
@@ -900,7 +902,7 @@ macros:
   - {name: of_resampled_sides, config: {docs: {show: false}}}
   - {name: of_result, config: {docs: {show: false}}}
   - {name: of_the_data, config: {docs: {show: false}}}
-  - {name: on_grid, config: {docs: {show: false}}}
+  - {name: on_inexact_scale, config: {docs: {show: false}}}
   - {name: on_shared_ids, config: {docs: {show: false}}}
   - {name: one_against_rest, config: {docs: {show: false}}}
   - {name: oriented, config: {docs: {show: false}}}
@@ -996,6 +998,7 @@ macros:
   - {name: ranges_plan, config: {docs: {show: false}}}
   - {name: rank_bin, config: {docs: {show: false}}}
   - {name: ranked, config: {docs: {show: false}}}
+  - {name: ranked_by_lookup, config: {docs: {show: false}}}
   - {name: ranking_columns, config: {docs: {show: false}}}
   - {name: ranking_sums, config: {docs: {show: false}}}
   - {name: ranking_terms, config: {docs: {show: false}}}
@@ -1049,6 +1052,7 @@ macros:
   - {name: require_recursion, config: {docs: {show: false}}}
   - {name: resampled, config: {docs: {show: false}}}
   - {name: resampled_variance, config: {docs: {show: false}}}
+  - {name: residual_sums, config: {docs: {show: false}}}
   - {name: restated, config: {docs: {show: false}}}
   - {name: restated_counts, config: {docs: {show: false}}}
   - {name: result, config: {docs: {show: false}}}
@@ -1137,6 +1141,7 @@ macros:
   - {name: rows, config: {docs: {show: false}}}
   - {name: rows_in_folds, config: {docs: {show: false}}}
   - {name: running_counts, config: {docs: {show: false}}}
+  - {name: scale_for_digits, config: {docs: {show: false}}}
   - name: score_counts
     description: |
       Positives and negatives at each score: a small table that adds up and reads back as a source. Pass digits to keep it small. Rows left out are counted under a NULL score, in negatives. With a weight that row has NULL counts, so that reading the table back without weighted is an error, and not a narrower interval.
@@ -1246,6 +1251,7 @@ macros:
   - {name: summed_bins, config: {docs: {show: false}}}
   - {name: sums_at_threshold, config: {docs: {show: false}}}
   - {name: table_checks, config: {docs: {show: false}}}
+  - {name: ten_to, config: {docs: {show: false}}}
   - {name: term_of_case, config: {docs: {show: false}}}
   - {name: term_of_part, config: {docs: {show: false}}}
   - {name: termed_rows, config: {docs: {show: false}}}
@@ -1357,16 +1363,18 @@ macros:
   - {name: two_classes, config: {docs: {show: false}}}
   - {name: two_sided_p, config: {docs: {show: false}}}
   - {name: typical_weights, config: {docs: {show: false}}}
+  - {name: uneven_weights_factor, config: {docs: {show: false}}}
   - {name: uniform_bin, config: {docs: {show: false}}}
   - {name: unnamed_class_checks, config: {docs: {show: false}}}
   - {name: unstable_source, config: {docs: {show: false}}}
   - {name: unusable_arguments, config: {docs: {show: false}}}
   - {name: usable_score, config: {docs: {show: false}}}
   - {name: value_where, config: {docs: {show: false}}}
+  - {name: variance_factor, config: {docs: {show: false}}}
   - {name: variance_scale, config: {docs: {show: false}}}
   - name: weak_slices
     description: |
-      Each slice against all other rows, worst first. It needs slice_by. p_holm allows for every slice that was tried, so a slice is weak by more than noise only where it is small. An area takes a curve of the other rows for each slice: pass digits on large data.
+      Each slice against all other rows, worst first. It needs slice_by. p_holm allows for every slice that was tried in the group, period and model. Slices that are worse by more than noise, with p_holm below 1 - confidence, come first, and then the others; each by their difference. The tests are those of compare_metrics, made more cautious where a side has few cases. Slices of different columns overlap, so one fault may show in several. At most 1000 slices of a column are tried. An area takes a curve of the other rows for each slice: pass digits on large data.
 
       Arguments:
 
@@ -1398,15 +1406,18 @@ macros:
   - {name: weight_checks, config: {docs: {show: false}}}
   - {name: whole_query, config: {docs: {show: false}}}
   - {name: wilson_bound, config: {docs: {show: false}}}
-  - {name: wilson_intervals, config: {docs: {show: false}}}
+  - {name: wilson_inputs, config: {docs: {show: false}}}
   - {name: wilson_margin, config: {docs: {show: false}}}
-  - {name: wilson_of_metrics, config: {docs: {show: false}}}
   - {name: with_averages, config: {docs: {show: false}}}
   - {name: with_baseline_score, config: {docs: {show: false}}}
   - {name: with_best, config: {docs: {show: false}}}
+  - {name: with_bin_intervals, config: {docs: {show: false}}}
   - {name: with_bin_tests, config: {docs: {show: false}}}
+  - {name: with_bin_weights, config: {docs: {show: false}}}
   - {name: with_blocks, config: {docs: {show: false}}}
+  - {name: with_caution, config: {docs: {show: false}}}
   - {name: with_class_factors, config: {docs: {show: false}}}
+  - {name: with_classes, config: {docs: {show: false}}}
   - {name: with_defaults, config: {docs: {show: false}}}
   - {name: with_drift_shares, config: {docs: {show: false}}}
   - {name: with_empty_rows, config: {docs: {show: false}}}
@@ -1414,19 +1425,24 @@ macros:
   - {name: with_fitted, config: {docs: {show: false}}}
   - {name: with_highest_score, config: {docs: {show: false}}}
   - {name: with_intervals, config: {docs: {show: false}}}
+  - {name: with_log_ratios, config: {docs: {show: false}}}
   - {name: with_missing_rows, config: {docs: {show: false}}}
   - {name: with_opening_row, config: {docs: {show: false}}}
   - {name: with_p_values, config: {docs: {show: false}}}
   - {name: with_plain_labels, config: {docs: {show: false}}}
+  - {name: with_ratios_of_bounds, config: {docs: {show: false}}}
   - {name: with_raw_label, config: {docs: {show: false}}}
   - {name: with_replaced, config: {docs: {show: false}}}
+  - {name: with_share_intervals, config: {docs: {show: false}}}
   - {name: with_sums_so_far, config: {docs: {show: false}}}
   - {name: with_terms, config: {docs: {show: false}}}
   - {name: with_threshold_interval, config: {docs: {show: false}}}
   - {name: with_transport, config: {docs: {show: false}}}
   - {name: with_trials, config: {docs: {show: false}}}
+  - {name: with_usual_spellings, config: {docs: {show: false}}}
   - {name: with_values, config: {docs: {show: false}}}
   - {name: with_variances, config: {docs: {show: false}}}
+  - {name: with_wilson_intervals, config: {docs: {show: false}}}
   - {name: without, config: {docs: {show: false}}}
   - {name: without_closing_row, config: {docs: {show: false}}}
   - {name: without_rounding, config: {docs: {show: false}}}
@@ -1441,3 +1457,4 @@ macros:
       - {name: tn, description: "SQL for the true negatives."}
       - {name: fn, description: "SQL for the false negatives."}
   - {name: z_after_choosing, config: {docs: {show: false}}}
+  - {name: z_of_few_outcomes, config: {docs: {show: false}}}
