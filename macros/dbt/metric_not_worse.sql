@@ -26,12 +26,12 @@
     {% for scope in test.scopes %}
         {% set sides = sqlroc.baseline_sides(test, scope) if of_models else sqlroc.reference_sides(test, scope, metric.input) %}
         {% do measured.append(sqlroc.of_result([sides.key_columns, sides.shown, {
-            'n_positive': 'sqlroc_positives', value: 'value_a', 'baseline_' ~ metric.name: 'value_b'}, [difference, 'sqlroc_sides', 'sqlroc_rarest', 'baseline_rarest'], {
+            'n_positive': 'sqlroc_positives', value: 'value_a', 'baseline_' ~ metric.name: 'value_b'}, [difference, 'sqlroc_sides', 'sqlroc_rarest', 'baseline_rarest', 'baseline_positives'], {
             'sqlroc_size': 'case when baseline_positives < sqlroc_positives then baseline_positives else sqlroc_positives end',
             'sqlroc_missing_rate': sides.missing_rate, 'sqlroc_shortfall': loss ~ ' - ' ~ sqlroc.real_number(test.own.margin)}],
             sqlroc.compared_sides(test, metric.name, difference, sides), ['(sqlroc_is_baseline = 0 or sqlroc_sides = 1)'])) %}
     {% endfor %}
     {{ return(sqlroc.failing_rows(test, measured, metric.input.has_models, ['n_positive', value, 'baseline_' ~ metric.name, difference], test.own.min_positives,
-        [['sqlroc_sides = 1', 'nothing to compare with']] + ([['sqlroc_rarest = 0 or baseline_rarest = 0', metric.name ~ ' needs both classes']] if metric.is_area else []),
+        [['sqlroc_sides = 1 or baseline_positives is null', 'nothing to compare with']] + ([['sqlroc_rarest = 0 or baseline_rarest = 0', metric.name ~ ' needs both classes']] if metric.is_area else []),
         test.own.metric ~ ' is worse than ' ~ (test.own.baseline if of_models else 'the reference') ~ ' by more than ' ~ test.own.margin)) }}
 {% endmacro %}

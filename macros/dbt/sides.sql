@@ -22,14 +22,20 @@
 {% endmacro %}
 
 
-{# The reference has no period, so each period is a side, named by its start. #}
+{#
+    The reference has no period, so each period is a side, named by its start. With only one side in all,
+    compare_metrics would stop with an error about its own arguments: it is given no rows, and the test says why.
+#}
 {% macro reference_sides(test, scope, input) %}
     {% do sqlroc.require_absent(scope.arguments, ['rolling'], 'with reference, as a window would hold rows of both sides') %}
     {% set has_periods = 'period' in scope.key_columns %}
-    {% set side = 'case when ' ~ sqlroc.condition(test.own.reference) ~ " then 'reference' else "
+    {% set is_reference = sqlroc.condition(test.own.reference) %}
+    {% set has_both = '(select count(distinct case when ' ~ is_reference ~ ' then 1 else 0 end) from ' ~ test.source ~ ') = 2' %}
+    {% set filters = [sqlroc.condition(scope.arguments.where)] if scope.arguments.get('where') else [] %}
+    {% set side = 'case when ' ~ is_reference ~ " then 'reference' else "
         ~ ('coalesce(' ~ sqlroc.as_text(sqlroc.period_start(input)) ~ ", 'none')" if has_periods else "'current'") ~ ' end as ' %}
     {% set arguments = dict(scope.arguments, time=none, every=none) %}
-    {{ return({'compared': dict(arguments, between=side ~ 'reference_or_not'), 'side': 'sqlroc_rows_side', 'baseline': 'reference',
+    {{ return({'compared': dict(arguments, between=side ~ 'period_or_reference', where=(filters + [has_both]) | join(' and ')), 'side': 'sqlroc_rows_side', 'baseline': 'reference',
         'counted': dict(arguments, group_by=sqlroc.as_list(arguments.group_by) + [side ~ 'sqlroc_rows_side']),
         'key_columns': scope.key_columns | reject('eq', 'period') | list + (['model'] if input.has_models else []),
         'shown': {'period': 'sqlroc_side'} if has_periods else {},

@@ -196,6 +196,11 @@ GATES = {
     ),
     "challenger_empty": not_worse(("p", EMPTY), baseline="q", source="no_rows"),
     "reference_empty": not_worse(("", EMPTY), reference=FIRST_DAY, source="no_rows"),
+    "no_reference_rows": not_worse(("", "nothing to compare with"), reference="id < 0"),
+    "no_current_rows": not_worse(("", "nothing to compare with"), reference="id >= 0"),
+    "periods_with_no_reference": not_worse(
+        *[(place, "nothing to compare with") for place in ["", *map(str, DAYS)]], reference="id < 0", time="day"
+    ),
     "period_worse": not_worse(
         (
             "2024-01-03",

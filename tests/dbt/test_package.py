@@ -75,6 +75,8 @@ def project(request, tmp_path_factory):
         "select day as scored_on, method as region, y as churned, p, 0.9 * p + 0.05 as p_new from {{ ref('payments') }}"
         " where day < '2024-01-03'",
     )
+    project.write("models/fitted.sql", as_jinja("fit_isotonic", "ref('payments')", {"score": "p", "label": "y"}))
+    project.write("models/calibrated.sql", "{{ sqlroc.calibrate(ref('payments'), score='p', fit=ref('fitted')) }}")
     write_gates(project)
     project.dbt("deps")
     assert "warning" not in project.dbt("build", "--exclude", "tag:gate").lower()
@@ -87,6 +89,11 @@ def test_the_manuals_models(project):
     assert {"threshold": 40, "sensitivity": 0.86, "fpr": 0.16875} in rows
     [row] = project.fetch("select f2 from fraud.churn_by_region where region = 'GIFT'")
     assert row["f2"] == of(lambda y, flagged: fbeta_score(y, flagged, beta=2), threshold=0.5, method="gift")
+
+
+def test_a_fit_is_given_by_ref(project):
+    [row] = project.fetch("select sum(calibrated) as expected, sum(y) as observed from fraud.calibrated")
+    assert row["expected"] == pytest.approx(row["observed"])
 
 
 def test_gates(project):
