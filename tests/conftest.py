@@ -20,6 +20,7 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--engines", default=",".join(EMBEDDED), help=f"comma-separated, from {', '.join(ALL)}")
     parser.addoption("--integration", action="store_true", help="also run the tests that need other programs")
+    parser.addoption("--update-golden", action="store_true", help="write the golden renderings again")
 
 
 def pytest_generate_tests(metafunc):

@@ -3,7 +3,6 @@
 import pytest
 
 import sqlroc
-from sqlroc.engines.connect import engine_for
 
 TYPES = {"y": "text", "s": "double", "w": "double"}
 GOOD = [["1", 0.9, 3.0], ["0", 0.7, 1.0], ["0", 0.3, 1.0]]
@@ -28,7 +27,7 @@ def test_bad_rows(warehouse, row, macro, inputs, own, message):
         getattr(warehouse.evaluate(table, score="s", label="y", **inputs), macro)(**own).rows()
     bare = sqlroc.render(macro, table, score="s", label="y", dialect=warehouse.dialect, **inputs, **own)
     with pytest.raises(sqlroc.DataError, match=message[:20]):
-        engine_for(warehouse.connection).fetch(f"select * from ({bare}) as dashboard")
+        warehouse.engine.fetch(f"select * from ({bare}) as dashboard")
 
 
 def test_one_coding_must_fit_all_groups(warehouse):
@@ -62,7 +61,7 @@ def test_text_in_a_score_column(warehouse):
     bare = sqlroc.render("roc_auc", table, score="s", label="y", dialect=warehouse.dialect)
     # ClickHouse refuses the types before any check can run.
     with pytest.raises(sqlroc.SqlrocError, match=r"score s holds text|Illegal types String"):
-        engine_for(warehouse.connection).fetch(bare)
+        warehouse.engine.fetch(bare)
 
 
 def test_a_placeholder_is_checked_when_it_runs(warehouse):
@@ -71,7 +70,7 @@ def test_a_placeholder_is_checked_when_it_runs(warehouse):
         "cost_curve", table, score="s", label="y", cost_fn=sqlroc.token("-5"), cost_fp=1, dialect=warehouse.dialect
     )
     with pytest.raises(sqlroc.DataError, match="cost_fn must be a finite number, 0 or more"):
-        engine_for(warehouse.connection).fetch(sql)
+        warehouse.engine.fetch(sql)
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,10 @@ from dataclasses import replace
 import pytest
 
 from sqlroc.api.checks import all_checks
-from sqlroc.engines.connect import engine_for
 
 
 def test_every_fixture_gives_its_expected_results(warehouse):
-    engine = engine_for(warehouse.connection)
+    engine = warehouse.engine
     checks = all_checks(warehouse.dialect)
     assert len(checks) > 15
     assert {check.name: fault for check in checks if (fault := check.fault(engine))} == {}
@@ -18,4 +17,4 @@ def test_every_fixture_gives_its_expected_results(warehouse):
 )
 def test_a_wrong_expectation_fails(warehouse, wrong):
     check = next(check for check in all_checks(warehouse.dialect) if check.fixture == "one_row")
-    assert "expected" in replace(check, **wrong).fault(engine_for(warehouse.connection))
+    assert "expected" in replace(check, **wrong).fault(warehouse.engine)

@@ -13,7 +13,9 @@ from sqlroc.rendering.inline import inline_table
 from support import servers
 
 EMBEDDED = ["duckdb", "sqlite"]
-ALL = [*EMBEDDED, "postgres", "mysql", "mariadb", "clickhouse", "spark", "trino"]
+ALL = [*EMBEDDED, "postgres", "mysql", "mariadb", "clickhouse", "spark", "trino", "zetasql"]
+# Each query takes these a second or more.
+SLOW = ["spark", "trino", "zetasql"]
 
 # Compiling each query to Java takes far longer than running it on a few rows.
 SMALL_DATA = {"spark.sql.codegen.wholeStage": "false", "spark.sql.codegen.factoryMode": "NO_CODEGEN"}
@@ -22,7 +24,8 @@ SMALL_DATA = {"spark.sql.codegen.wholeStage": "false", "spark.sql.codegen.factor
 class Warehouse:
     def __init__(self, name, connection, url=None):
         self.name, self.connection, self.url = name, connection, url
-        self.dialect = engine_for(connection).dialect
+        self.engine = engine_for(connection, "bigquery" if name == "zetasql" else None)
+        self.dialect = self.engine.dialect
         self._numbers = itertools.count(1)
 
     def execute(self, statement):
@@ -35,7 +38,7 @@ class Warehouse:
                 cursor.execute(statement)
 
     def fetch(self, sql):
-        columns, rows = engine_for(self.connection).fetch(sql)
+        columns, rows = self.engine.fetch(sql)
         return [dict(zip(columns, row, strict=True)) for row in rows]
 
     def table(self, types, rows):
@@ -46,7 +49,7 @@ class Warehouse:
         return name
 
     def evaluate(self, table, **arguments):
-        return sqlroc.evaluate_table(table, connection=self.connection, **arguments)
+        return sqlroc.evaluate_table(table, connection=self.connection, dialect=self.dialect, **arguments)
 
 
 @contextmanager
@@ -73,6 +76,10 @@ def open_warehouse(name):
             from chdb import dbapi
 
             connection = dbapi.connect()
+        elif name == "zetasql":
+            from support.zetasql_connection import Connection
+
+            connection = Connection()
         elif name == "trino":
             import trino
 

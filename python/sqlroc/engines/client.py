@@ -12,7 +12,8 @@ from sqlroc.engines.drivers import Answer, driver_of
 _RUN_SIDE_BY_SIDE = ("athena", "bigquery", "snowflake", "spark")
 _FIRST_OID_OF_USERS = 16384
 # Fewer digits would round the scores on their way here. Compiling a long query takes longer than running it.
-_POSTGRES_SETTINGS = "set local extra_float_digits = 3; set local datestyle = 'ISO'; set local jit = off"
+_POSTGRES_SETTINGS = """select set_config('extra_float_digits', '3', true), set_config('datestyle', 'ISO', true),
+    set_config('jit', 'off', true)"""
 
 
 class Client(Engine):

@@ -26,10 +26,7 @@ def layer(module):
 
 
 def test_layers_and_cycles():
-    # present/ still names the evaluation's type.
-    edges = [
-        edge for edge in imports() if (layer(edge[0]), edge[1]) != (LAYERS.index("present"), "sqlroc.api.evaluation")
-    ]
+    edges = list(imports())
     assert [(module, imported) for module, imported in edges if layer(imported) > layer(module)] == []
     graph = TopologicalSorter()
     for module, imported in edges:
