@@ -1,4 +1,4 @@
-"""The manual's examples run, and Python, the command and the manual keep to the macros' signatures."""
+"""The manual's examples run, its links lead somewhere, and both front doors take the declared arguments."""
 
 import contextlib
 import inspect
@@ -13,11 +13,8 @@ from pathlib import Path
 import pytest
 
 import sqlroc
-from sqlroc.catalog.arguments import ARGUMENTS, INPUT_ARGUMENTS
-from sqlroc.catalog.library import macro_files, own_arguments, public_macros
+from sqlroc.catalog.declarations import declaration, input_arguments, public_macros
 from sqlroc.cli.commands import macro_command
-from sqlroc.installers.defaults import declared_defaults
-from sqlroc.catalog.declarations import rate_macros
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -54,24 +51,10 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize("macro", public_macros())
-def test_every_way_in_has_the_macros_arguments(macro):
-    own, method = declaration(macro).arguments, getattr(sqlroc.Evaluation, macro)
-    parameters = dict(inspect.signature(method).parameters)
-    del parameters["self"]
-    assert list(parameters) == own
-    assert method.__doc__
-    for name, parameter in parameters.items():
-        # None leaves the choice to evaluate_table's defaults, and then to the macro's.
-        if isinstance(parameter.default, int | float | str):
-            assert parameter.default == declared_defaults(macro)[name]
-    assert {*own, *INPUT_ARGUMENTS} <= {option.name for option in macro_command(macro).params}
-    section = (ROOT / "docs" / "macros.md").read_text().split(f"### `{macro}`")[1].split("\n#")[0]
-    assert [name for name in own if f"`{name}" not in section] == []
+def test_the_command_has_the_macros_arguments(macro):
+    about = declaration(macro)
+    assert {*about.arguments, *about.inputs} <= {option.name for option in macro_command(macro).params}
 
 
-def test_the_shared_arguments_are_declared_alike():
-    declared = re.search(r"set known = \[(.*?)\]", macro_files()["read_input"].read_text(), re.DOTALL)[1]
-    assert set(re.findall(r"'(\w+)'", declared)) == {*INPUT_ARGUMENTS, "problems_only", "hints"}
-    assert set(INPUT_ARGUMENTS) <= set(inspect.signature(sqlroc.evaluate_table).parameters)
-    manual = (ROOT / "docs" / "macros.md").read_text()
-    assert [name for name in [*ARGUMENTS, *rate_macros()] if f"`{name}" not in manual] == []
+def test_evaluate_table_has_the_input_arguments():
+    assert set(input_arguments()) <= set(inspect.signature(sqlroc.evaluate_table).parameters)

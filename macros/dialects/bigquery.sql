@@ -7,6 +7,7 @@
     'name_quote': '`',
     'name_escapes': [['\\', '\\\\'], ['`', '\\`']],
     'text_escapes': [['\\', '\\\\'], ["'", "\\'"], ['\n', '\\n'], ['\r', '\\r']],
+    'null_text': 'cast(null as string)',
     'infinity': "cast('inf' as float64)",
     'not_a_number': "cast('NaN' as float64)",
     'double': 'cast({0} as float64)',

@@ -228,3 +228,10 @@ def test_arguments_go_by_their_kind(write):
         assert [column.type for column in arguments["slice_by"]] == ["text", "integer"]
     with pytest.raises(DataError, match=r"when holds integer values, not dates.*serial"):
         handed_over(evaluate_table(score=[1]), "time", time=[45292])
+
+
+@pytest.mark.parametrize("score", [["a", "g"], {"a": "a", "g": "g"}])
+def test_levels_for_one_of_several_scores(tmp_path, score):
+    path = tmp_path / "markers.csv"
+    path.write_text("y,a,g\n1,3,hi\n0,2,lo\n1,10,lo\n")
+    assert evaluate_table(path, score=score, label="y", levels={"g": ["lo", "hi"]}).roc_auc()["auc"] == [1, 0.75]

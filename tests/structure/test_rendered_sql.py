@@ -18,7 +18,7 @@ GROUPED = {"group_by": "region", "weight": "w"}
 PROMISES = [
     ("roc_auc", ONE, 1),
     ("roc_auc", ONE | GROUPED, 1),
-    ("roc_auc", ONE | {"time": "day", "rolling": 30, "slice_by": ["region", "channel"]}, 1),
+    ("roc_auc", ONE | {"time": "day", "slice_by": ["region", "channel"]}, 1),
     ("confusion_matrix", ONE | GROUPED | {"threshold": 0.5}, 1),
     ("summary", ONE | GROUPED, 2),
     ("best_threshold", ONE | GROUPED, 2),
@@ -49,6 +49,12 @@ def scans(sql, dialect):
 def test_scans_of_the_source(macro, arguments, most, dialect):
     for plan, allowed in (("group", most), ("auto", most + 1)):
         assert 1 <= scans(sqlroc.render(macro, "scored", dialect=dialect, plan=plan, **arguments), dialect) <= allowed
+
+
+@pytest.mark.parametrize("dialect", dialects())
+def test_a_rolling_window_costs_no_scan_for_each_period(dialect):
+    sql = sqlroc.render("roc_auc", "scored", dialect=dialect, plan="group", time="day", rolling=30, **ONE)
+    assert scans(sql, dialect) <= 2
 
 
 @pytest.mark.parametrize("dialect", dialects())

@@ -33,7 +33,7 @@ def needs_of(arguments: Mapping[str, Any], source: Source, every_column: bool = 
             values += map(str, value if isinstance(value, Mapping) else items_of(value))
         if kind in USES:
             texts = [item for item in items_of(value) if isinstance(item, str) and not isinstance(item, Level)]
-            pieces += [(sql, _use(name, arguments)) for sql in texts]
+            pieces += [(sql, _use(name, sql, arguments)) for sql in texts]
     if arguments.get("weighted"):
         pieces += [(source.column(name, "weighted", True), Use.AMOUNT) for name in _WEIGHTED_COUNTS]
     known = [(sql, use) for sql, use in pieces if not _is_placeholder(sql, use)]
@@ -43,7 +43,7 @@ def needs_of(arguments: Mapping[str, Any], source: Source, every_column: bool = 
 def typed(arguments: Mapping[str, Any], source: Source) -> dict[str, Any]:
     """The arguments with each column's type, which the source knows while it is being read."""
     return {
-        name: mapped(value, lambda item, name=name: source.typed(item, _use(name, arguments), name), Column)
+        name: mapped(value, lambda item, name=name: source.typed(item, _use(name, item, arguments), name), Column)
         for name, value in arguments.items()
     }
 
@@ -70,9 +70,16 @@ def names_asked_for(arguments: Mapping[str, Any]) -> list[str]:
     return listener.names
 
 
-def _use(name: str, arguments: Mapping[str, Any]) -> Use:
-    use = USES[argument(name).kind]
-    return Use.GRADE if use is Use.SCORE and arguments.get("levels") is not None else use
+def _use(name: str, column: str, arguments: Mapping[str, Any]) -> Use:
+    use, levels = USES[argument(name).kind], arguments.get("levels")
+    if use is not Use.SCORE or levels is None:
+        return use
+    if not isinstance(levels, Mapping):
+        return Use.GRADE
+    scores = arguments[name]
+    graded = [scores.get(model) for model in levels] if isinstance(scores, Mapping) else []
+    is_graded = column in graded if graded else getattr(column, "name", None) in levels
+    return Use.GRADE if is_graded else use
 
 
 def _is_placeholder(sql: str, use: Use) -> bool:

@@ -18,13 +18,17 @@ def inline_table(types: Mapping[str, str], rows: Sequence[Sequence[Any]], dialec
         f"{macros.spell(kind, place) if kind else place} as {quote_unseen_name(name, dialect)}"
         for place, (name, kind) in zip(places, types.items(), strict=True)
     ]
-    nulls = [trait(dialect, "null_text" if kind == "text" else "null_number") if kind else "null" for kind in types.values()]
-    values = [
-        [null if value is None else literal(value, dialect) for value, null in zip(row, nulls, strict=True)]
-        for row in rows or [[0] * len(types)]
-    ]
+    columns = [_constants(column, dialect) for column in zip(*rows or [[0] * len(types)], strict=True)]
+    values = list(zip(*columns, strict=True))
     constants = macros.constant_rows("sqlroc_values", places, values)
     return Table(f"(select {', '.join(typed)} from {constants}{'' if rows else ' where 1 = 0'}) as sqlroc_inline")
+
+
+def _constants(column: Sequence[Any], dialect: str) -> list[str]:
+    """BigQuery and Redshift give a bare NULL a type of their own, so it is made from another of the values."""
+    other = next((literal(value, dialect) for value in column if value is not None and value == value), None)
+    null = f"nullif({other}, {other})" if other else "null"
+    return [null if value is None else literal(value, dialect) for value in column]
 
 
 def literal(value: Any, dialect: str) -> str:
