@@ -4,8 +4,8 @@
     and variance of their sum. The draws are arithmetic on a row's number in sorted order, so a seed gives one answer
     on every engine.
 
-    With `blocks`, the resamples see the curve only in so many steps of recall and as many of fpr, however many
-    scores it has. That moves a variance by far less than the draws do.
+    With `blocks`, the resamples see the curve in steps: so many for each unit of the log odds of recall and of fpr. Its
+    ends keep every case, and the work hardly grows with the scores. That moves a variance by less than the draws do.
 #}
 {% macro resampled(query, input, cells, blocks=none) %}
     {% set resamples, keys = input.arguments.resamples, cells.curve_keys %}
@@ -17,8 +17,8 @@
     {% set numbered = sqlroc.extended(query, cells, 'numbered', {
         'unit': sqlroc.as_whole('dense_rank() ' ~ sqlroc.over(own_keys, sqlroc.all_sorted(order), none)),
         'units': 'count(' ~ ('nullif(is_block, 0)' if is_blocked else '*') ~ ') over ()'}) %}
-    {% set limited = sqlroc.checked(query, dict(numbered, checks=[]), [{'when': 'units * ' ~ sqlroc.real_number(resamples) ~ ' > 2e8', 'message': [
-        'resamples times the distinct rows is past the limit of 200 million. Use fewer resamples or groups, or digits, or leave it out for a formula.']}], 'within_limit') %}
+    {% set limited = sqlroc.checked(query, dict(numbered, checks=[]), [{'when': 'units * ' ~ sqlroc.real_number(resamples) ~ ' > 2e7', 'message': [
+        'resamples times the distinct rows is past the limit of 20 million. Use fewer resamples or groups, or digits, or leave it out for a formula.']}], 'within_limit') %}
 
     {% set count = resamples + 1 if resamples is number else '(' ~ resamples ~ ' + 1)' %}
     {% set copies = sqlroc.copied(query, dict(numbered, name=limited.name), 'resamples', sqlroc.numbers_below('resamples', 'resample', count), ['resample'],
@@ -37,22 +37,23 @@
 {% endmacro %}
 
 
-{# The rows of `cells` as they are, and again as blocks. A row that passes the edge of a block stays alone. #}
+{# The rows of `cells` as they are, and again as blocks. A row that takes a whole step stays alone. #}
 {% macro with_blocks(query, cells, blocks) %}
-    {% set keys, along = cells.curve_keys, {} %}
+    {% set keys, along, odds = cells.curve_keys, {}, {'before': [], 'after': []} %}
     {% for class in ['positives', 'negatives'] %}
         {% do along.update({class ~ '_above': 'sum(' ~ class ~ ') ' ~ sqlroc.over(keys, [sqlroc.along_curve()] + sqlroc.all_sorted(cells.within)),
             'all_' ~ class: sqlroc.of_group('sum', class, keys)}) %}
-    {% endfor %}
-    {% set placed = sqlroc.extended(query, cells, 'placed', along) %}
-    {% set by = dict(sqlroc.as_they_are(keys + cells.within + ['is_block']), own_score='case when is_block = 0 then score end', has_score='case when score is not null then 1 end') %}
-    {% for end, own in [['from', ' - {0}'], ['to', '']] %}
-        {% set shares = [] %}
-        {% for class in ['positives', 'negatives'] %}
-            {% do shares.append('coalesce(' ~ sqlroc.ratio(class ~ '_above' ~ sqlroc.filled(own, [class]), 'all_' ~ class) ~ ', 0)') %}
+        {% if '_squares' in cells.measures %}{% do along.update({'all_' ~ class ~ '_squares': sqlroc.of_group('sum', class ~ '_squares', keys)}) %}{% endif %}
+        {% set one = 'coalesce(' ~ sqlroc.ratio('all_' ~ class ~ '_squares', 'all_' ~ class) ~ ', 1)' if '_squares' in cells.measures else '1' %}
+        {% for end, above in {'before': class ~ '_above - ' ~ class, 'after': class ~ '_above'}.items() %}
+            {% do odds[end].append(sqlroc.ln('(abs(' ~ above ~ ') + ' ~ one ~ ')\n            / (abs(all_' ~ class ~ ' - ' ~ sqlroc.grouped(above) ~ ') + ' ~ one ~ ')')) %}
         {% endfor %}
-        {% do by.update({'block_' ~ end: 'is_block * floor(' ~ blocks ~ ' * (' ~ shares | join('\n            + ') ~ ') + 1e-7)'}) %}
     {% endfor %}
+    {% set steps = {} %}
+    {% for end, logs in odds.items() %}{% do steps.update({'step_' ~ end: blocks ~ ' * (' ~ logs | join('\n            + ') ~ ') + 1e-7'}) %}{% endfor %}
+    {% set placed = sqlroc.extended(query, sqlroc.extended(query, cells, 'placed', along), 'stepped', steps, use='fenced') %}
+    {% set by = dict(sqlroc.as_they_are(keys + cells.within + ['is_block']), has_score='case when score is not null then 1 end',
+        own_score='case when is_block = 0 or step_after - step_before >= 1 then score end', step='is_block * floor(step_after)') %}
     {% set amounts = sqlroc.in_every_measure(cells, ['positives', 'negatives']) %}
     {% set blocked = sqlroc.summed(query, placed, 'blocks', by, dict(sqlroc.each_of('sum', amounts), score='min(score)'), last=false,
         joins=['cross join ' ~ sqlroc.constant_column('copies', 'is_block', [0, 1])]) %}

@@ -129,15 +129,18 @@
 {#
     One row of each curve, with n_tied. Among equals the fewest false alarms win, then the most hits: that row is beaten by
     none on one error without losing on the other, and of such rows it flags fewest. Where no threshold qualifies,
-    n_tied is 0, and the counts are NULL, or with `keeps_counts` those of flagging nobody.
+    n_tied is 0, and the counts are NULL, or with `keeps_counts` those of flagging nobody. Other rows that meet the
+    condition `also` are kept with their positives, and only the chosen one has a tie_place of 1.
 #}
-{% macro chosen_rows(query, input, curve, choice, ends=false, keeps_counts=false) %}
+{% macro chosen_rows(query, input, curve, choice, ends=false, keeps_counts=false, also=none) %}
     {% set keys = curve.curve_keys %}
     {% set best = sqlroc.with_best(query, input, curve, choice) %}
-    {% set ties = sqlroc.extended(query, best, 'ties', {'n_tied': 'count(objective) ' ~ sqlroc.over(keys),
-        'tie_place': 'row_number() ' ~ sqlroc.over(keys, sqlroc.all_sorted(['fp' ~ sqlroc.measure(curve, '_rows'), 'score']), none)}, where=[best.is_best]) %}
+    {% set order = (['case when ' ~ best.is_best ~ ' then 0 else 1 end asc'] if also else []) + sqlroc.all_sorted(['fp' ~ sqlroc.measure(curve, '_rows'), 'score']) %}
+    {% set ties = sqlroc.extended(query, best, 'ties', {'n_tied': 'count(' ~ sqlroc.value_where(also and best.is_best, 'objective') ~ ') ' ~ sqlroc.over(keys),
+        'tie_place': 'row_number() ' ~ sqlroc.over(keys, order, none)}, where=['(' ~ also ~ ' or ' ~ best.is_best ~ ')' if also else best.is_best]) %}
     {% set counts = {} %}
     {% for name in sqlroc.in_every_measure(curve, ['tp', 'fp', 'tn', 'fn']) %}{% do counts.update({name: sqlroc.value_where(none if keeps_counts else 'n_tied > 0', name)}) %}{% endfor %}
     {{ return(dict(sqlroc.then(query, ties, 'chosen', [keys, 'score', ['next_score'] if ends else [], 'n_tied', counts,
-        sqlroc.in_every_measure(curve, ['n_positive', 'n_negative']), 'n_missing', sqlroc.class_factors(input) | list], where=['tie_place = 1']), order=[], has_factors=true)) }}
+        sqlroc.in_every_measure(curve, ['n_positive', 'n_negative']), 'n_missing', sqlroc.class_factors(input) | list, ['tie_place', 'positives'] if also else []],
+        where=['(tie_place = 1 or ' ~ also ~ ')' if also else 'tie_place = 1']), order=[], has_factors=true)) }}
 {% endmacro %}

@@ -30,8 +30,10 @@
         {% set counts = sqlroc.curve_to_sum(query, input, rows, ['tp fp n_positive n_negative'], merges) %}
     {% else %}
         {% set cells = sqlroc.with_every_curve(query, input, sqlroc.per_score(query, input, rows)) if rows.curve_keys else sqlroc.per_score(query, input, rows) %}
-        {% set cells = sqlroc.resampled(query, input, cells, none if metrics.has_losses else 100) if is_resampled else cells %}
-        {% set counts = sqlroc.ranked(query, cells, {'': 'score'}) if metrics.is_ranked else cells %}
+        {% set cells = sqlroc.resampled(query, input, cells, 10 if metrics.has_losses else 4 if metrics.is_ranked else none) if is_resampled else cells %}
+        {% set is_per_score = cells.within | reject('eq', 'flagged') | list == [] and not input.threshold_is_column %}
+        {% set counts = cells if not metrics.is_ranked else sqlroc.ranked(query, cells, {'': 'score'}) if not is_per_score
+            else sqlroc.running_counts(query, input, cells, {'is_summed': true, 'uses': ['tp', 'fp', 'n_positive', 'n_negative']}) %}
     {% endif %}
     {% set flagged = none if not metrics.is_flagged else 'coalesce(score, 0)' if rows.is_cut else 'flagged' if not rows.on_curve
         else 'case when ' ~ sqlroc.is_flagged_row(input) ~ ' then 1 else 0 end' %}
