@@ -1,6 +1,6 @@
 {#
     Probabilities, added up by bin: one row for each curve and bin, with positives, negatives, expected, min_score and
-    max_score. A row with a NULL bin holds n_missing. With intervals, the relation has the `table` of its moments.
+    max_score. A row with a NULL bin holds n_missing.
 #}
 {% macro probability_bins(query, input, strategy, with_intervals, losses=[]) %}
     {% set measures, amounts, values = ['_cases', '_squares'] if with_intervals else [], {'_expected': ['p', 'p']}, [] %}
@@ -60,17 +60,20 @@
     {% for class in (['positive', 'negative'] if '_squares' in cells.measures else []) %}
         {% do more.update({class ~ '_cases': ['sum', class ~ 's_cases'], class ~ '_squares': ['sum', class ~ 's_squares']}) %}
     {% endfor %}
-    {% set sums = sqlroc.moments(query, dict(binned, curve_keys=cells.curve_keys + ['bin']), [['n_positive', 'n_negative']], more) %}
-    {% set both = ['n_positive', 'n_positive', 'n_negative', 'n_negative'] %}
-    {{ return(dict(sums, curve_keys=cells.curve_keys, table=sqlroc.moment_table(sums, both) if sums.is_clustered or '_squares' in cells.measures else none)) }}
+    {% set sums = sqlroc.moments(query, dict(binned, curve_keys=cells.curve_keys + ['bin']), [['n_positive', 'n_negative']], more,
+        with_products='cluster' in cells.within) %}
+    {{ return(dict(sums, curve_keys=cells.curve_keys)) }}
 {% endmacro %}
 
 
-{# Each bin's share of positives has Wilson's interval, as rate_low and rate_high. #}
+{# Each bin's share of positives has Wilson's interval, as rate_low and rate_high. It needs with_bin_weights first. #}
 {% macro with_bin_intervals(query, input, bins) %}
     {% set counts = sqlroc.counts_of('n_positive', 'n_negative', '0', '0', 'n_positive', 'n_negative') %}
-    {{ return(sqlroc.with_wilson_intervals(query, sqlroc.extended(query, bins, 'level', {'z': sqlroc.critical_z(input.arguments.confidence)}, use='fenced'),
-        {'rate': sqlroc.wilson_inputs(['precision'], counts, bins.table, 'units' if bins.is_clustered else none).precision})) }}
+    {% set table = sqlroc.moment_table(bins, ['n_positive', 'n_positive', 'n_negative', 'n_negative']) %}
+    {% set inputs = sqlroc.wilson_inputs(['precision'], counts, table, 'units').precision if bins.is_clustered
+        else ['n_positive', 'n_negative'] + (['bin_weight', 'bin_weight * weight_ratio', '1'] if '_squares' in bins.measures else ['1', '1', '1']) %}
+    {% set leveled = sqlroc.extended(query, bins, 'level', {'z': sqlroc.critical_z(input.arguments.confidence)}, use='fenced') %}
+    {{ return(sqlroc.with_wilson_intervals(query, leveled, {'rate': inputs})) }}
 {% endmacro %}
 
 
@@ -79,6 +82,7 @@
     hold too few of a class to tell, so the ratio is pooled over the bins, as Mantel and Haenszel pool odds.
 #}
 {% macro with_bin_weights(query, bins) %}
+    {% if '_squares' not in bins.measures %}{{ return(bins) }}{% endif %}
     {% set pooled = [] %}
     {% for class, other in [['negative', 'positive'], ['positive', 'negative']] %}
         {% do pooled.append(sqlroc.of_group('sum', sqlroc.ratio('n_' ~ class ~ ' * ' ~ other ~ '_cases', 'positive_cases + negative_cases'), bins.curve_keys)) %}
@@ -91,7 +95,8 @@
 
 {#
     bin_z tests each bin's positives against the sum of its probabilities, by the variance that these imply. Without their
-    residual sums, each counts as the bin's mean. Clusters, which need with_bin_intervals first, can only add to it.
+    residual sums, each counts as the bin's mean. It needs with_bin_weights first. Clusters also need
+    with_bin_intervals, and can only add to the variance.
 #}
 {% macro with_bin_tests(query, bins) %}
     {% set cases, is_weighted, sums = '(n_positive + n_negative)', '_squares' in bins.measures, [] %}
@@ -101,9 +106,9 @@
     {% set variance = 'bin_weight * (' ~ sums | join('\n            + weight_ratio * ') ~ ')' if is_weighted else sums | join('\n            + ') %}
     {% if bins.is_clustered %}
         {% set variance = sqlroc.larger(variance, '\n            rate_scaling * expected / ' ~ cases ~ ' * (1 - expected / ' ~ cases ~ ')\n'
-            ~ '            * (n_positive * coalesce(nullif(rate_miss_weight, 0), rate_hit_weight)\n            + n_negative * coalesce(nullif(rate_hit_weight, 0), rate_miss_weight))') %}
+            ~ '            * (n_positive * rate_miss_weight + n_negative * rate_hit_weight)') %}
     {% endif %}
-    {{ return(sqlroc.extended(query, sqlroc.with_bin_weights(query, bins) if is_weighted else bins, 'bin_tests', {'bin_z':
+    {{ return(sqlroc.extended(query, bins, 'bin_tests', {'bin_z':
         'case when bin is null then null when expected > 1e-20 * ' ~ cases ~ ' and expected < ' ~ cases
         ~ '\n            then (n_positive - expected) / nullif(sqrt(abs(' ~ variance ~ ')), 0)'
         ~ '\n            when abs(n_positive - expected) <= 1e-20 * ' ~ cases ~ ' then 0 end'}, use='fenced')) }}

@@ -42,7 +42,7 @@
     {% set estimates = sqlroc.with_trials(query, input, sqlroc.estimates(query, input, sums, metrics), metrics) %}
     {% set paired = sqlroc.sides_paired(query, input, estimates, title) %}
     {% set pairs = sqlroc.side_by_side(query, paired, 'sides', paired.curve_keys + paired.metric_keys, sqlroc.side_columns(paired)) %}
-    {{ return(dict(pairs, difference_variance='variance_a + variance_b', covariance=none)) }}
+    {{ return(dict(pairs, difference_variance='variance_a + variance_b', covariance=none, by_formula=metrics.names)) }}
 {% endmacro %}
 
 
@@ -104,7 +104,8 @@
     {% endfor %}
     {% set pairs = sqlroc.side_by_side(query, estimates, 'sides', estimates.curve_keys + estimates.metric_keys, kept, more) %}
     {% set covariant = sqlroc.extended(query, pairs, 'covariance', {'covariance': sqlroc.covariance(a, b, table, spread.factors)}, use='fenced') %}
-    {{ return(dict(covariant, covariance='covariance', difference_variance=sqlroc.without_rounding('variance_a + variance_b - 2 * covariance', 'variance_a + variance_b'))) }}
+    {{ return(dict(covariant, covariance='covariance', by_formula=metrics.names, cluster_factor=spread.factors[2],
+        difference_variance=sqlroc.without_rounding('variance_a + variance_b - 2 * covariance', 'variance_a + variance_b'))) }}
 {% endmacro %}
 
 

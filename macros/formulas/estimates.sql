@@ -82,7 +82,7 @@
 
 {# What corrects a `term`'s variance for few units: within a `class`, or with '' between them. The AUC's are DeLong's and Obuchowski's. #}
 {% macro variance_factor(input, sums, term, class) %}
-    {% set allowance = '5' if term == 'precise' else '2.5' %}
+    {% set allowance = {'precise': '5', 'past_gap': '0'}.get(term, '2.5') %}
     {% if term == 'lost' %}{{ return(sqlroc.small_sample_factor(class ~ 'units') if class or sums.is_clustered else '1') }}{% endif %}
     {% if sums.is_clustered %}{{ return(sqlroc.few_units_factor('units', allowance)) }}{% endif %}
     {% if not class %}{{ return('1') }}{% endif %}

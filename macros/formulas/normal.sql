@@ -47,12 +47,17 @@
 {%- endmacro %}
 
 
+{% macro tail_variable(z) -%}
+    3 / (3 + abs({{ z }}))
+{%- endmacro %}
+
+
 {# `relation` with the two-sided p-value of each z. `tests` maps the p-value's name to the z's column. #}
 {% macro with_p_values(query, relation, tests, more={}) %}
     {% set variables, values = {}, {} %}
     {% for name, z in tests.items() %}
         {% set t = 't' ~ (loop.index if tests | length > 1 else '') %}
-        {% do variables.update({t: '3 / (3 + abs(' ~ z ~ '))'}) %}
+        {% do variables.update({t: sqlroc.tail_variable(z)}) %}
         {% do values.update({name: sqlroc.two_sided_p(z, t)}) %}
     {% endfor %}
     {{ return(sqlroc.extended(query, sqlroc.extended(query, relation, 'tails', sqlroc.merged(variables, more), use='fenced'), 'p_values', values,

@@ -21,6 +21,11 @@
                 ~ ('\n            - 2 * correlation * ' ~ a ~ ' * ' ~ b if pairs.covariance else '') ~ ')) end'}) %}
         {% endfor %}
     {% endif %}
+    {% set ratios = pairs.get('by_formula', []) | select('in', ['lr_positive', 'lr_negative']) | list %}
+    {% if ratios %}
+        {% set known = sqlroc.extended(query, known, 'of_logs', {'variance_by_logs': sqlroc.variance_by_logs(pairs, ratios)}, use='fenced') %}
+        {% set under_null = 'coalesce(variance_by_logs, ' ~ under_null ~ ')' %}
+    {% endif %}
     {% set largest = pairs.get('largest_z') %}
     {% set plain = sqlroc.extended(query, known, 'z', {'plain_z' if largest else 'z':
         'case when ' ~ under_null ~ ' = 0 and abs(difference) < 1e-12 then 0\n            else difference / sqrt(nullif(' ~ under_null ~ ', 0)) end'}, use='fenced') %}
@@ -34,10 +39,18 @@
 {% endmacro %}
 
 
+{# Likelihood ratios are tested by their logarithms. This variance gives their difference the same z. #}
+{% macro variance_by_logs(pairs, names) -%}
+    case when {{ 'metric in (' ~ sqlroc.text_constants(names) ~ ') and ' if pairs.metric_keys }}value_a > 0 and value_b > 0 and abs(difference) > 1e-12 * value_b
+            then abs(variance_a / value_a / value_a + variance_b / value_b / value_b{{ ' - 2 * covariance / value_a / value_b' if pairs.covariance }})
+            * power(difference / {{ sqlroc.ln('value_a / value_b') }}, 2) end
+{%- endmacro %}
+
+
 {% macro proportion_terms(pairs) %}
     {% if pairs.covariance %}
         {{ return({'correlation': 'coalesce(covariance / nullif(sqrt(variance_a * variance_b), 0), 0)\n            * (1 - 4 / (4 + trials_a + trials_b))',
-            'null_variance': 'difference_variance + power(difference, 2) * 2 / nullif(trials_a + trials_b, 0)'}) }}
+            'null_variance': 'difference_variance' ~ (' / ' ~ pairs.cluster_factor if pairs.cluster_factor != '1' else '') ~ ' + power(difference, 2) * 2 / nullif(trials_a + trials_b, 0)'}) }}
     {% endif %}
     {% set sizes = [] %}
     {% for side in ['_a', '_b'] %}

@@ -60,7 +60,7 @@
 
 {# The likelihood ratios' intervals, by the variance of their logarithms. #}
 {% macro with_log_ratios(query, relation, c, table, units) %}
-    {% set slopes, margins, bounds = {}, {}, {} %}
+    {% set slopes, spreads, margins, bounds = {}, {}, {}, {} %}
     {% set factor = sqlroc.few_units_factor(units) if units else '1' %}
     {% for name in ['lr_positive', 'lr_negative'] %}
         {% set gradient, margin = [], name ~ '_margin' %}
@@ -68,14 +68,16 @@
             {% do gradient.append(name[:6] ~ '_' ~ 'upvn'[loop.index0]) %}
             {% do slopes.update({gradient[-1]: slope}) %}
         {% endfor %}
-        {% do margins.update({margin: 'z * sqrt(abs(' ~ sqlroc.times(factor, '(' ~ sqlroc.form(gradient, gradient, table) ~ ')') ~ '))'}) %}
+        {% do margins.update({margin: 'z * sqrt(' ~ sqlroc.times(factor, sqlroc.without_rounding(name[:6] ~ '_spread', name[:6] ~ '_scale')) ~ ')'}) %}
+        {% do spreads.update({name[:6] ~ '_spread': sqlroc.form(gradient, gradient, table), name[:6] ~ '_scale': sqlroc.variance_scale(gradient, table)}) %}
         {% for end, by in {'_low': ' / ', '_high': ' * '}.items() %}
             {% do bounds.update({name ~ end: 'case when ' ~ margin ~ ' < 300\n            then ' ~ sqlroc.rate_formulas(c)[name] ~ by ~ sqlroc.exp(margin) ~ ' end'}) %}
         {% endfor %}
     {% endfor %}
     {% set sloped = sqlroc.extended(query, relation, 'slopes', slopes,
         note='How the logs of the likelihood ratios move with tp, the positives, fp and the negatives.', use='fenced') %}
-    {{ return(sqlroc.extended(query, sqlroc.extended(query, sloped, 'ratio_margins', margins, use='fenced'), 'ratios', bounds)) }}
+    {% set spread = sqlroc.extended(query, sloped, 'spread', spreads, use='fenced') %}
+    {{ return(sqlroc.extended(query, sqlroc.extended(query, spread, 'ratio_margins', margins, use='fenced'), 'ratios', bounds)) }}
 {% endmacro %}
 
 

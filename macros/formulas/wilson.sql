@@ -19,11 +19,12 @@
 
 {#
     The typical weights of the hits and the misses of the proportion `name`, and their scaling for clusters. `c` holds the
-    counts, `table` their moments. A side with no cases takes the typical weight of its classes. One whose few cases
-    happen to be light counts one more case of that weight.
+    counts, `table` their moments. A side with no cases takes the typical weight of its classes, or else of all cases.
+    One whose few cases happen to be light counts one more case of that weight.
 #}
 {% macro typical_weights(name, c, table, units=none) %}
-    {% set sides, weights = [], [] %}
+    {% set sides, weights, everyone = [], [], sqlroc.in_parts(['tp', 'fp', 'tn', 'fn']) %}
+    {% set of_everyone = sqlroc.ratio(sqlroc.form(everyone, everyone, table), c.everyone) %}
     {% for counts in sqlroc.proportions()[name] %}
         {% set sum, classes = sqlroc.hits_and_misses(name, c)[loop.index0], [] %}
         {% for count in counts %}{% do classes.extend(['tp', 'fn'] if count in ('tp', 'fn') else ['fp', 'tn']) %}{% endfor %}
@@ -34,7 +35,7 @@
         {% do sides.append({'parts': own, 'sum': sum, 'squares': squares}) %}
         {% do weights.append('coalesce(' ~ (of_side if units else 'case when ' ~ of_side ~ ' >= ' ~ of_class ~ '\n            then ' ~ of_side
             ~ '\n            else (abs(' ~ squares ~ ') + power(' ~ of_class ~ ', 2))\n            / nullif(' ~ sum ~ ' + ' ~ of_class ~ ', 0) end')
-            ~ (',\n            ' ~ of_class if units else '') ~ ', 0)') %}
+            ~ (',\n            ' ~ of_class if units else '') ~ ('' if counts[1:] else ',\n            ' ~ of_everyone) ~ ', 0)') %}
     {% endfor %}
     {% if units is none %}{{ return(weights + ['1']) }}{% endif %}
     {% set hits, misses = sides %}

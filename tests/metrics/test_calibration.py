@@ -2,6 +2,8 @@ import math
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
+from scipy import special, stats
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 from sklearn.isotonic import IsotonicRegression
@@ -86,3 +88,57 @@ def test_a_fit_by_group_needs_its_groups(method):
     fit = getattr(evaluate_table(frame, score="p", label="y", group_by="part"), method)()
     with pytest.raises(sqlroc.DataError, match="several maps"):
         evaluate_table(frame, score="p").calibrate(fit).rows()
+
+
+def logistic(y, columns, **options):
+    return sm.GLM(y, columns, sm.families.Binomial(), **options)
+
+
+@pytest.mark.parametrize("outlier", [1e9, -1e9, 1e15])
+@pytest.mark.parametrize("label", [0, 1])
+def test_one_far_score_does_not_stop_platt(outlier, label):
+    """On its own side it changes nothing. On the other, it forces the slope to all but zero."""
+    frame = samples.scored(34, 200)
+    row = only(evaluate_table(score=[*frame["p"], outlier], label=[*frame["y"], label]).fit_platt())
+    is_as_expected = (outlier > 0) == label
+    intercept, slope = logistic(frame["y"], sm.add_constant(frame["p"])).fit().params
+    expected = [intercept, slope] if is_as_expected else [special.logit(frame["y"].mean()), 0]
+    assert [row["intercept"], row["slope"]] == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_intercept_and_slope_on_every_engine(warehouse):
+    frame = samples.scored(35, 100).assign(half=lambda rows: rows["id"] % 2)
+    rows = frame[["p", "y", "half"]].astype(object).to_numpy().tolist()
+    table = warehouse.table({"p": "double", "y": "whole", "half": "whole"}, rows)
+    expected = []
+    for _, own in frame.groupby("half"):
+        y, x = own["y"].to_numpy(), special.logit(own["p"].to_numpy())
+        fits = {"intercept": logistic(y, np.ones(len(y)), offset=x), "slope": logistic(y, sm.add_constant(x))}
+        expected.append({})
+        for name, model in fits.items():
+            fit = model.fit(tol=1e-13)
+            numbers = zip(("", "_low", "_high"), [fit.params[-1], *fit.conf_int()[-1]], strict=True)
+            expected[-1] |= {f"calibration_{name}{end}": number for end, number in numbers}
+    ev = warehouse.evaluate(table, score="p", label="y", group_by="half")
+    assert_rows(ev.calibration_tests().rows(), expected, tolerance=1e-6)
+
+
+@pytest.mark.parametrize("bins", [1, 5, 10])
+def test_hosmer_lemeshow_and_spiegelhalter(bins):
+    frame = samples.scored(36, 200, decimals=9).sort_values("p")
+    y, p = frame["y"].to_numpy(), frame["p"].to_numpy()
+    seen, hoped = (values.reshape(bins, -1).sum(axis=1) for values in (y, p))
+    chi = ((seen - hoped) ** 2 / (hoped * (1 - hoped * bins / len(y)))).sum()
+    z = (y - p) @ (1 - 2 * p) / math.sqrt((1 - 2 * p) ** 2 @ (p * (1 - p)))
+    expected = {"hosmer_lemeshow": chi, "hosmer_lemeshow_p": stats.chi2.sf(chi, bins), "spiegelhalter_z": z}
+    expected["observed_expected"] = y.sum() / p.sum()
+    assert_rows(evaluate_table(frame, score="p", label="y").calibration_tests(bins).rows(), [expected])
+
+
+def test_each_band_is_tested_against_its_probabilities():
+    frame = samples.scored(37, 300)
+    expected = []
+    for number, band in frame.groupby(np.digitize(frame["p"], [0.2, 0.5])):
+        z = (band["y"] - band["p"]).sum() / math.sqrt(band["p"] @ (1 - band["p"]))
+        expected.append({"bin": number + 1, "cases": len(band), "z": z, "p_value": 2 * stats.norm.sf(abs(z))})
+    assert_rows(evaluate_table(frame, score="p", label="y").calibration_curve(edges=[0.2, 0.5]).rows(), expected)

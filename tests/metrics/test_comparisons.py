@@ -1,11 +1,15 @@
 import itertools
 import math
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+import sqlglot
 from scipy import stats
+from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import confint_proportions_2indep, proportions_ztest
 
 import sqlroc
 from sqlroc import evaluate_table
@@ -25,14 +29,15 @@ def stacked(frame):
 def test_paired_delong(weight, plan):
     frame = samples.scored(1, 60)
     frame.loc[3, "q"] = None
-    complete = frame.dropna()
-    cases = {name: samples.cases(complete.assign(r=-complete["r"]), name, weight) for name in MODELS}
     expected = []
     for a, b in itertools.combinations(MODELS, 2):
+        shared = frame.dropna(subset=[a, b]).assign(r=lambda rows: -rows["r"])
+        cases = {name: samples.cases(shared, name, weight) for name in (a, b)}
         gaps = [x - y for x, y in zip(definitions.placements(cases[a]), definitions.placements(cases[b]), strict=True)]
         error = math.sqrt(definitions.variance_of_means(cases[a], gaps))
         difference = float(definitions.auc(cases[a]) - definitions.auc(cases[b]))
-        expected.append({"model_a": a, "model_b": b, "difference": difference, "z": difference / error, "n_missing": 1})
+        expected.append({"model_a": a, "model_b": b, "difference": difference, "z": difference / error})
+        expected[-1] |= {"n_missing": len(frame) - len(shared)}
         expected[-1] |= {"difference_low": difference - stats.norm.ppf(0.95) * error}
         expected[-1] |= {"p_value": 2 * stats.norm.sf(abs(difference / error))}
     for row, p_holm in zip(
@@ -83,8 +88,105 @@ def test_unpaired_delong_with_a_null_side():
 def test_p_values_far_into_the_tail(warehouse):
     values = [0, 1e-9, 0.3, -1, 1.96, 4, 8.5, -15, 25, 36.9]
     table = warehouse.table({"z": "double"}, [[z] for z in values])
-    rows = warehouse.fetch(f"select z, {macros_for(warehouse.dialect).two_sided_p('z')} as p from {table}")
+    macros = macros_for(warehouse.dialect)
+    p_value = macros.two_sided_p("z", f"({macros.tail_variable('z')})")
+    rows = warehouse.fetch(f"select z, {p_value} as p from {table}")
     assert [row["p"] / (2 * stats.norm.sf(abs(row["z"]))) for row in rows] == pytest.approx([1] * len(values), rel=1e-9)
+
+
+@pytest.mark.parametrize("plan", ["auto", "group"])
+def test_a_random_score_is_compared_from_one_reading(plan):
+    connection = duckdb.connect()
+    connection.execute("create table scored as select range % 2 as y, range % 2 + range % 7 as s from range(60000)")
+    scores = ["s", sqlroc.expr("random() as noise")]
+    row = only(evaluate_table("scored", connection=connection, score=scores, label="y", plan=plan).compare_models())
+    assert (row["auc_b"], row["n_missing"]) == (pytest.approx(0.5, abs=0.02), 0)
+    assert row["difference_low"] < row["difference"] < row["difference_high"]
+
+
+def test_proportions_between_groups_against_a_baseline():
+    frame = samples.scored(7, 200)
+    caught = (
+        (frame.query("y == 1").assign(hit=lambda rows: rows["p"] >= 0.5)).groupby("part")["hit"].agg(["sum", "size"])
+    )
+    expected = []
+    for part in (0, 2):
+        sides = [*caught.loc[part], *caught.loc[1]]
+        low, high = confint_proportions_2indep(*sides, method="newcomb")
+        p_value = proportions_ztest(sides[::2], sides[1::2])[1]
+        expected.append({"a": part, "b": 1, "difference_low": low, "difference_high": high, "p_value": p_value})
+    ev = evaluate_table(frame, score="p", label="y")
+    assert_rows(ev.compare_metrics("recall", threshold=0.5, between="part", baseline=1).rows(), expected)
+
+
+def test_paired_recall_has_mcnemars_test():
+    frame = samples.scored(8, 200)
+    positives = frame.query("y == 1")
+    test = mcnemar(pd.crosstab(positives["p"] >= 0.5, positives["q"] >= 0.5), exact=False, correction=False)
+    ev = evaluate_table(stacked(frame).query("name != 'r'"), score="s", label="y", model="name", id="id")
+    assert only(ev.compare_metrics("recall", threshold=0.5))["p_value"] == pytest.approx(test.pvalue)
+
+
+def test_groups_that_share_clusters_are_paired_by_them():
+    """One case a model in each cluster: the same test as for two models."""
+    frame = samples.scored(9)
+    as_groups = evaluate_table(stacked(frame), score="s", label="y", cluster="id").compare_groups("name")
+    as_models = evaluate_table(frame, score=MODELS, label="y").compare_models()
+    assert [row["z"] for row in as_groups] == pytest.approx([row["z"] for row in as_models])
+
+
+def scans(sql):
+    """How often the source is read by an engine that computes a stage again at each use."""
+    stages = {stage.alias: stage.this for stage in sqlglot.parse_one(sql, "postgres").find_all(sqlglot.exp.CTE)}
+
+    def of(node):
+        names = [table.name for table in node.find_all(sqlglot.exp.Table)]
+        return sum(of(stages[name]) if name in stages else name == "scored" for name in names)
+
+    return of(list(stages.values())[-1])
+
+
+@pytest.mark.parametrize("dialect", ["duckdb", "postgres"])
+@pytest.mark.parametrize("cluster", [None, "patient"])
+@pytest.mark.parametrize(
+    ("macro", "arguments", "most"),
+    [
+        ("compare_models", {"score": MODELS}, 3),
+        ("compare_models", {"score": "s", "model": "name", "id": "id"}, 3),
+        ("compare_groups", {"score": "p", "between": "part"}, 3),
+        ("compare_metrics", {"score": MODELS, "resamples": 100}, 3),
+        ("best_threshold", {"score": "p", "resamples": 100, "confidence": 0.95}, 2),
+        ("metric_table", {"score": "p"}, 1),
+    ],
+)
+def test_how_often_the_source_is_read(macro, arguments, most, cluster, dialect):
+    sql = getattr(macros_for(dialect), macro)("scored", label="y", plan="group", cluster=cluster, **arguments)
+    assert 1 <= scans(sql) <= most
+
+
+@pytest.mark.engines("postgres")
+@pytest.mark.parametrize(
+    ("macro", "inputs", "own"),
+    [
+        ("compare_models", {"score": ["p", "q"]}, {}),
+        ("compare_models", {"score": "p", "model": "name", "id": "id"}, {}),
+        ("compare_groups", {"score": "p", "cluster": "id"}, {"between": "name"}),
+        ("cross_validated_threshold", {"score": "p"}, {"folds": 3}),
+        ("calibration_tests", {"score": "p"}, {}),
+    ],
+)
+def test_postgres_joins_in_linear_time_when_it_expects_few_rows(warehouse, macro, inputs, own):
+    rows = "select n / 2 as id, n % 2 as name, n / 2 % 2 as y, n / 2 % 199 as part, random() as p, random() as q"
+    warehouse.execute(f"create table if not exists underestimated as {rows} from generate_series(0, 3999) as n")
+    unlikely = "id + 0 = id and y + 0 = y"
+    ev = warehouse.evaluate("underestimated", label="y", where=unlikely, group_by="part", **inputs)
+    (plan,) = warehouse.fetch(f"explain (analyze, timing off, format json) {getattr(ev, macro)(**own).sql}")
+
+    def wasted(node):
+        own = node.get("Rows Removed by Join Filter", 0) * node["Actual Loops"]
+        return own + sum(map(wasted, node.get("Plans", [])))
+
+    assert wasted(plan["QUERY PLAN"][0]["Plan"]) < 40_000
 
 
 def on_a_fine_grid(frame):

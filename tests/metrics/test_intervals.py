@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import special, stats
 from statsmodels.stats.contingency_tables import Table2x2
@@ -21,6 +20,8 @@ CALLS = {
     "threshold_metrics": {"confidence": 0.95},
     "roc_curve": {"points": 7},
     "best_threshold": {"confidence": 0.95},
+    "metric_table": {"metrics": ["average_precision", "recall", "f1"], "threshold": 0.5},
+    "calibration_tests": {},
     "compare_models": {},
     "compare_groups": {"between": "part"},
     "cross_validated_threshold": {"fold": "part", "confidence": 0.95},
@@ -37,6 +38,11 @@ def run(frame, macro, **inputs):
     return getattr(evaluate_table(frame, score=["p", "q"], label="y", **inputs), macro)(**CALLS[macro]).rows()
 
 
+def without_sums(rows, *more):
+    sums = {"tp", "fp", "tn", "fn", "n_positive", "n_negative", "cases", "positives", *more}
+    return [{name: value for name, value in row.items() if name not in sums} for row in rows]
+
+
 @pytest.mark.parametrize("macro", CALLS)
 def test_count_gives_what_repeating_the_rows_gives(macro):
     assert_rows(run(FRAME, macro, count="copies"), run(FRAME.loc[FRAME.index.repeat(FRAME["copies"])], macro))
@@ -44,10 +50,7 @@ def test_count_gives_what_repeating_the_rows_gives(macro):
 
 @pytest.mark.parametrize("macro", [macro for macro in CALLS if macro != "score_counts"])
 def test_rescaling_weights_changes_no_rate_or_interval(macro):
-    sums = {"tp", "fp", "tn", "fn", "n_positive", "n_negative", "cases", "positives"}
-    expected = [
-        {name: value for name, value in row.items() if name not in sums} for row in run(FRAME, macro, weight="w")
-    ]
+    expected = without_sums(run(FRAME, macro, weight="w"))
     assert_rows(run(FRAME, macro, weight=sqlroc.expr("w * 1234.5")), expected)
 
 
@@ -79,31 +82,54 @@ def test_intervals_on_rates():
         assert (row[f"{rate}_low"], row[f"{rate}_high"]) == pytest.approx(bounds, rel=1e-10)
 
 
-def test_a_weighted_rate_rests_on_the_effective_number_of_cases():
-    positives = FRAME.dropna().query("y == 1")
-    size = positives["w"].sum() ** 2 / (positives["w"] ** 2).sum()
-    recall = np.average(positives["p"] >= 0.5, weights=positives["w"])
-    row = only(evaluate_table(FRAME, score="p", label="y", weight="w").confusion_matrix(0.5, confidence=0.95))
-    assert (row["recall_low"], row["recall_high"]) == pytest.approx(
-        proportion_confint(recall * size, size, 0.05, "wilson")
-    )
+def test_weights_by_label_map_the_sampled_interval():
+    ev = evaluate_table(FRAME, score="p", label="y", weight=sqlroc.expr("20 - 19 * y"))
+    row = only(ev.confusion_matrix(0.5, confidence=0.95))
+    sampled = np.array(proportion_confint(row["tp"], row["tp"] + row["fp"] / 20, method="wilson"))
+    assert [row["precision_low"], row["precision_high"]] == pytest.approx(sampled / (sampled + 20 * (1 - sampled)))
+    recall = proportion_confint(row["tp"], row["tp"] + row["fn"], method="wilson")
+    assert (row["recall_low"], row["recall_high"]) == pytest.approx(recall)
+    top_band = ev.calibration_curve(edges=[0.5]).rows()[1]
+    assert top_band["observed_rate_low"] == pytest.approx(row["precision_low"])
 
 
-@pytest.mark.parametrize(("positives", "negatives", "auc", "weighted"), [(32, 68, 0.95, False), (300, 700, 0.8, True)])
-def test_auc_intervals_cover_95_percent_of_the_time(positives, negatives, auc, weighted):
-    generator, studies = np.random.default_rng(0), 1000 if weighted else 4000
-    y = np.tile([1] * positives + [0] * negatives, studies)
-    frame = pd.DataFrame({"study": np.repeat(range(studies), positives + negatives), "y": y})
-    frame["s"] = generator.normal(size=len(y)) + y * math.sqrt(2) * stats.norm.ppf(auc)
-    frame["w"] = generator.lognormal(0, 0.8, len(y))
-    rows = (
-        evaluate_table(frame, score="s", label="y", group_by="study", weight="w" if weighted else None).summary().rows()
+def test_predictive_values_at_a_prevalence_have_mercaldos_interval():
+    row = only(evaluate_table(FRAME, score="p", label="y").confusion_matrix(0.5, confidence=0.95, prevalence=0.02))
+    tp, fp, tn, fn = (row[name] for name in ("tp", "fp", "tn", "fn"))
+    variances = {
+        "precision": fn / tp / (tp + fn) + tn / fp / (tn + fp),
+        "npv": tp / fn / (tp + fn) + fp / tn / (tn + fp),
+    }
+    for rate, variance in variances.items():
+        expected = special.expit(stats.norm.interval(0.95, special.logit(row[rate]), math.sqrt(variance)))
+        assert [row[f"{rate}_low"], row[f"{rate}_high"]] == pytest.approx(expected)
+
+
+@pytest.mark.engines("duckdb", "sqlite", "postgres")
+@pytest.mark.parametrize("weight", [1e-100, 1e90, 1e100])
+def test_equal_weights_of_any_size_are_no_weights(warehouse, weight):
+    rows = FRAME.dropna()[["p", "q", "y"]].assign(w=weight).astype(object).to_numpy().tolist()
+    table = warehouse.table({"p": "double", "q": "double", "y": "whole", "w": "double"}, rows)
+    plain, weighted = (warehouse.evaluate(table, score=["p", "q"], label="y", weight=name) for name in (None, "w"))
+    some = {"metrics": ["average_precision", "mcc", "precision"], "threshold": 0.5}
+    calls = {"summary": {}, "metric_table": some, "compare_metrics": some, "best_threshold": {"confidence": 0.95}}
+    for macro, own in (calls | {"calibration_tests": {}, "calibration_curve": {}}).items():
+        assert_rows(getattr(weighted, macro)(**own).rows(), without_sums(getattr(plain, macro)(**own)), tolerance=1e-7)
+
+
+def test_one_row_a_cluster_gives_delongs_interval():
+    rows = [evaluate_table(FRAME, score="p", label="y", cluster=cluster).summary().rows() for cluster in ("id", None)]
+    assert_rows(*rows)
+
+
+def test_copies_within_a_cluster_narrow_nothing():
+    once, often = (
+        evaluate_table(FRAME.loc[FRAME.index.repeat(copies)], score=["p", "q"], label="y", cluster="id")
+        for copies in (1, 4)
     )
-    assert (
-        0.93
-        <= np.mean([row["auc_low"] is not None and row["auc_low"] <= auc <= row["auc_high"] for row in rows])
-        <= 0.97
-    )
+    for macro in ("summary", "best_threshold", "compare_models"):
+        expected = without_sums(getattr(once, macro)(**CALLS[macro]), "n_missing")
+        assert_rows(getattr(often, macro)(**CALLS[macro]).rows(), expected)
 
 
 @pytest.mark.parametrize("weight", [None, "w"])

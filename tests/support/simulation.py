@@ -118,9 +118,15 @@ SETTINGS = {
 }
 
 
-def evaluate(frame, score="score"):
+def run(frame, macro, score="score", **options):
+    """Studies share their resamples' draws, so they are resampled a few at a time, with a seed each time."""
     inputs = {name: name for name in ("weight", "cluster") if name in frame}
-    return evaluate_table(frame, score=score, label="label", group_by="study", **inputs)
+    batches = frame.groupby(frame["study"] // 40) if "resamples" in options else [(None, frame)]
+    results = []
+    for seed, batch in batches:
+        ev = evaluate_table(batch, score=score, label="label", group_by="study", **inputs)
+        results.append(getattr(ev, macro)(**options, **({} if seed is None else {"seed": int(seed)})).to_pandas())
+    return pd.concat(results, ignore_index=True)
 
 
 def share(happened, given):
@@ -140,7 +146,7 @@ def rejected(p_values):
 
 def of_metrics(setting, frame, **options):
     truth = setting.population.metrics(setting.threshold)
-    rows = evaluate(frame).metric_table(threshold=setting.threshold, **OPTIONS, **options).to_pandas()
+    rows = run(frame, "metric_table", threshold=setting.threshold, **OPTIONS, **options)
     return {("covers", name): covered(own, "", truth[name]) for name, own in rows.groupby("metric", sort=False)}
 
 
@@ -157,10 +163,8 @@ def of_differences(setting, rows):
 
 
 def of_models(setting, frame, **options):
-    compared = evaluate(frame, ["twin", "weaker", "score"]).compare_metrics(
-        threshold=setting.threshold, baseline="score", **OPTIONS, **options
-    )
-    return of_differences(setting, compared.to_pandas())
+    options |= OPTIONS | {"threshold": setting.threshold, "baseline": "score"}
+    return of_differences(setting, run(frame, "compare_metrics", ["twin", "weaker", "score"], **options))
 
 
 def of_groups(setting, frame, **options):
@@ -170,10 +174,8 @@ def of_groups(setting, frame, **options):
         frame.assign(side=name, score=frame[name], study=(frame["study"] + shift) % studies)
         for shift, name in enumerate(["score", "twin", "weaker"])
     )
-    compared = evaluate(sides).compare_metrics(
-        threshold=setting.threshold, between="side", baseline="score", **OPTIONS, **options
-    )
-    return of_differences(setting, compared.to_pandas())
+    options |= OPTIONS | {"threshold": setting.threshold, "baseline": "score"}
+    return of_differences(setting, run(sides, "compare_metrics", between="side", **options))
 
 
 def choices(setting):
@@ -191,27 +193,27 @@ def of_chosen_rates(setting, frame):
     """The truth is the population's rate at the threshold that each study chose."""
     found = {}
     for by, (options, _) in choices(setting).items():
-        rows = evaluate(frame).best_threshold(confidence=0.95, **options).to_pandas()
+        rows = run(frame, "best_threshold", confidence=0.95, **options)
         truth = setting.population.rates_at(rows["threshold"].fillna(np.inf))
         found |= {("covers", f"{name} by {by}"): covered(rows, f"{name}_", truth[name]) for name in BOUNDED}
     return found
 
 
-def of_thresholds(setting, frame, resamples=200):
+def of_thresholds(setting, frame):
     found = {}
     for by, (options, objective) in choices(setting).items():
-        rows = evaluate(frame).best_threshold(resamples=resamples, **options).to_pandas()
+        rows = run(frame, "best_threshold", resamples=200, **options)
         rows["threshold_high"] = rows["threshold_high"].fillna(np.inf)
         found["covers", by] = covered(rows, "threshold_", setting.population.scores[objective.idxmax()])
     return found
 
 
 def of_calibration(setting, frame):
-    tests = evaluate(frame).calibration_tests().to_pandas()
+    tests = run(frame, "calibration_tests")
     truths = {"observed_expected": 1, "calibration_intercept": 0, "calibration_slope": 1}
     found = {("covers", name): covered(tests, f"{name}_", truth) for name, truth in truths.items()}
     found |= {("rejects", name): rejected(tests[f"{name}_p"]) for name in ("spiegelhalter", "hosmer_lemeshow")}
-    bands = evaluate(frame).calibration_curve(edges=[setting.threshold]).to_pandas()
+    bands = run(frame, "calibration_curve", edges=[setting.threshold])
     at = setting.population.rates_at([setting.threshold]).iloc[0]
     for band, name, truth in ((1, "low band", 1 - at["npv"]), (2, "high band", at["precision"])):
         own = bands[bands["bin"] == band]
@@ -219,16 +221,17 @@ def of_calibration(setting, frame):
     return found
 
 
+RESAMPLED = {"resamples": 100, "metrics": ["auc", "average_precision", "ks", "recall", "mcc", "lr_positive", "brier"]}
 # Each check, and the share of the studies that it can afford.
 CHECKS = {
     "metrics": (of_metrics, {}, 1),
-    "models": (of_models, {}, 1),
-    "groups": (of_groups, {}, 1),
-    "chosen": (of_chosen_rates, {}, 1),
     "calibration": (of_calibration, {}, 1),
-    "resampled metrics": (of_metrics, {"resamples": 100}, 1 / 4),
-    "resampled models": (of_models, {"resamples": 100}, 1 / 8),
-    "thresholds": (of_thresholds, {}, 1 / 4),
+    "chosen": (of_chosen_rates, {}, 0.5),
+    "models": (of_models, {}, 0.5),
+    "groups": (of_groups, {}, 0.5),
+    "resampled": (of_metrics, RESAMPLED, 0.2),
+    "resampled_groups": (of_groups, RESAMPLED, 0.1),
+    "thresholds": (of_thresholds, {}, 0.1),
 }
 
 

@@ -21,7 +21,7 @@
     {% set query, strategy = sqlroc.new_query(input.arguments.problems_only), input.arguments.strategy %}
     {% if input.thresholds is not none and strategy != 'uniform' %}{% do sqlroc.refuse('strategy cannot be used with edges.') %}{% endif %}
     {% set bins = sqlroc.checked(query, sqlroc.probability_bins(query, input, strategy, true)) %}
-    {% set tested = sqlroc.with_bin_tests(query, sqlroc.with_bin_intervals(query, input, bins)) %}
+    {% set tested = sqlroc.with_bin_tests(query, sqlroc.with_bin_intervals(query, input, sqlroc.with_bin_weights(query, bins))) %}
     {{ return(sqlroc.result(query, input, sqlroc.with_p_values(query, tested, {'p_value': 'bin_z'}), {
         'bin': 'bin', 'min_score': 'min_score', 'max_score': 'max_score', 'cases': 'n_positive + n_negative', 'positives': 'n_positive',
         'mean_score': sqlroc.ratio('expected', 'n_positive + n_negative'), 'observed_rate': sqlroc.ratio('n_positive', 'n_positive + n_negative'),

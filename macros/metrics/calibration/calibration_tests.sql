@@ -109,7 +109,7 @@
     {% set keys = cells.curve_keys %}
     {% set ranked = sqlroc.extended(query, sqlroc.ranked(query, dict(cells, riding={}, checks=[]), {'': 'score'}), 'expected', {'positives_expected': 'positives * p', 'negatives_expected': 'negatives * p'}) %}
     {% set bins = sqlroc.summed_bins(query, dict(ranked, bin=sqlroc.rank_bin('n_positive - tp + n_negative - fp', input.arguments.bins)), 'score', 'score') %}
-    {% set totals = sqlroc.extended(query, sqlroc.with_bin_tests(query, bins), 'chi_squared', {'chi': sqlroc.of_group('sum', 'bin_z * bin_z', keys),
+    {% set totals = sqlroc.extended(query, sqlroc.with_bin_tests(query, sqlroc.with_bin_weights(query, bins)), 'chi_squared', {'chi': sqlroc.of_group('sum', 'bin_z * bin_z', keys),
         'freedom': 'count(bin_z) ' ~ sqlroc.over(keys), 'untested': 'count(case when bin is not null and bin_z is null then 1 end) ' ~ sqlroc.over(keys),
         'term': 'row_number() ' ~ sqlroc.over(keys, [sqlroc.sorted_by('bin')], none)}) %}
     {% set powers = sqlroc.extended(query, totals, 'powers', {'exponent': sqlroc.as_double('term - 1') ~ ' + ' ~ sqlroc.as_double(sqlroc.spell('mod', 'freedom', 2)) ~ ' / 2'}) %}
