@@ -5,7 +5,7 @@
 
 {# What every macro takes, unless its declaration refuses it. #}
 {% macro input_arguments() %}{{ return({
-    'score': {'kind': 'scores', 'help': 'Column of scores. Several compare models.'},
+    'score': {'kind': 'scores', 'help': 'Column of scores. With several, the result has a model column.'},
     'label': {'kind': 'label', 'help': 'Column of true outcomes.'},
     'positive': {'kind': 'value', 'help': 'The positive label. Not needed for 0/1, -1/1, true/false or yes/no.'},
     'direction': {'kind': 'word', 'choices': ['higher', 'lower'], 'per_model': true,
@@ -26,7 +26,7 @@
     'cluster': {'kind': 'column', 'help': 'Column that names the patient, customer or site, for rows that are not independent.'},
     'positives': {'kind': 'amount', 'help': 'In place of label: column of positives at each score.'},
     'negatives': {'kind': 'amount', 'help': 'In place of label: column of negatives at each score.'},
-    'weighted': {'kind': 'flag', 'help': 'The source came from score_counts with a weight.'},
+    'weighted': {'kind': 'flag', 'help': 'The source came from score_counts with a weight. Python sees that by itself.'},
     'tp': {'kind': 'amount', 'help': 'In place of label: column of true positives at each threshold.'},
     'fp': {'kind': 'amount', 'help': 'In place of label: column of false positives at each threshold.'},
     'tn': {'kind': 'amount', 'help': 'In place of label: column of true negatives at each threshold.'},
@@ -39,7 +39,7 @@
 {% macro shared_arguments() %}{{ return({
     'threshold': {'kind': 'threshold', 'per_model': true, 'help': 'Cases are flagged from this score on.'},
     'thresholds': {'kind': 'thresholds', 'help': 'Give rows for these thresholds only.'},
-    'points': {'kind': 'number', 'within': 'points', 'help': 'Give at most so many rows a curve, both ends kept.'},
+    'points': {'kind': 'number', 'within': 'points', 'help': 'Give at most so many rows a curve, spread evenly along the ROC curve, both ends kept.'},
     'confidence': {'kind': 'number', 'within': 'open share', 'help': 'Level of the intervals, such as 0.95.'},
     'interval': {'kind': 'word', 'choices': ['logit', 'wald'], 'help': "How the AUC's interval is built: logit or wald."},
     'resamples': {'kind': 'number', 'within': 'resamples', 'help': 'Find intervals from so many resamples, such as 2000.'},

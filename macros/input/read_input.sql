@@ -79,7 +79,8 @@
     {% endfor %}
     {% for name, given in arguments.items() %}
         {% set kind = kinds.get(name, {}) %}
-        {% for value in (given.values() if given is mapping else given if given is iterable and given is not string else [given]) %}
+        {#- dbt's ref() passes for a mapping. #}
+        {% for value in ([] if kind.get('kind') == 'table' else given.values() if given is mapping else given if given is iterable and given is not string else [given]) %}
             {% if value is none %}
             {% elif 'choices' in kind %}
                 {% do checks.extend(sqlroc.check_choice(name, value, kind.choices)) %}

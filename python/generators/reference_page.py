@@ -36,6 +36,7 @@ def page() -> str:
         shared_columns=_shared(columns),
         jobs=[(_HEADINGS[job], list(own)) for job, own in groupby(abouts, lambda about: _job(about.name))],
         signature=_signature,
+        common_columns=lambda about: _common_columns(about, _shared(columns)),
     )
 
 
@@ -51,6 +52,11 @@ def _shared(uses: Counter[tuple[str, str]]) -> dict[str, str]:
 
 def _names(names: Any) -> str:
     return f"`{', '.join(names.split() if isinstance(names, str) else names)}`"
+
+
+def _common_columns(about: Declaration, shared: dict[str, str]) -> str:
+    groups = [names.split() for names, _, text in about.columns if shared.get(names) == text]
+    return ", ".join(f"{names[0]} ... {names[-1]}" if len(names) > 4 else ", ".join(names) for names in groups)
 
 
 def _signature(about: Declaration) -> str:
