@@ -65,7 +65,7 @@ def _side_by_side(study: Study) -> Iterator[Part]:
     yield curves_table(study)
     yield paragraph(curves_legend(study))
     if verdicts := contest(study):
-        yield paragraph(verdicts.ranking, verdicts.deciding, *verdicts.gaps)
+        yield paragraph(str(verdicts.ranking), str(verdicts.deciding or ""), *verdicts.gaps)
     first = favourite(study.curves)
     if study.is_pooled and first.row["auc"] is not None:
         yield paragraph(f"In detail, {first.name}:")

@@ -30,7 +30,7 @@ def cautions(study: Study, curve: Curve) -> list[str]:
         said.append(
             f"The sample is small: a class has fewer than {FEW_CASES} cases, so figures and intervals are rough."
         )
-    if not study.threshold_is_given and study.held_out(curve) is None:
+    if not study.threshold_is_given and study.held_out(curve) is None and not study.is_too_large_to_flatter:
         said.append("No cases could be held out, so the threshold is judged on those that chose it, which flatters it.")
     return said
 

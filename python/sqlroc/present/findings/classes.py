@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from sqlroc.present.curves import MOST_CURVES, Row, group_keys, name_of, value_text
-from sqlroc.present.findings.parts import figure, grid, listed
+from sqlroc.present.findings.parts import cut_note, figure, grid, listed
 from sqlroc.present.findings.ranking import left_out
 from sqlroc.present.findings.study import REGROUPING, Evaluated, rows_of
 from sqlroc.present.formatting import amount, percent, printable, rate
@@ -92,9 +92,8 @@ class Classes:
             for row in [*self._report[:-_AVERAGES][:MOST_CURVES], *self._report[1 - _AVERAGES :]]
         ]
         count = len(self._report) - _AVERAGES
-        cut = f"The first {MOST_CURVES} of {count:,} classes are shown. classification_report gives them all."
         headers = ["class", "precision", "recall", "F1", *(["AUC"] if areas else []), "cases"]
-        return grid(headers, cells, note=cut * (count > MOST_CURVES))
+        return grid(headers, cells, note=cut_note(MOST_CURVES, count, "classes", "classification_report"))
 
     def matrix_grids(self) -> list[Grid]:
         return result_as_grids(self.matrix)
@@ -108,6 +107,5 @@ class Classes:
             [*(value_text(row[key]) for key in keys), amount(row["cases"]), *(figure(row[name]) for name in names)]
             for row in rows[:MOST_CURVES]
         ]
-        cut = f"The first {MOST_CURVES} of {len(rows):,} are shown. multiclass_summary gives them all."
         headers = [*map(printable, keys), "cases", *(_FIGURES[name] for name in names)]
-        return [grid(headers, cells, len(keys), cut * (len(rows) > MOST_CURVES))]
+        return [grid(headers, cells, len(keys), cut_note(len(cells), len(rows), "groups", "multiclass_summary"))]

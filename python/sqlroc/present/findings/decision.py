@@ -7,7 +7,7 @@ from sqlroc.catalog.declarations import COSTS
 from sqlroc.markers import Expr
 from sqlroc.present.curves import Row, name_of
 from sqlroc.present.findings.parts import figure, grid, interval, listed
-from sqlroc.present.findings.study import Curve, Study
+from sqlroc.present.findings.study import MANY_OF_AN_OUTCOME, Curve, Study
 from sqlroc.present.formatting import amount, percent
 from sqlroc.present.tables import Grid
 
@@ -95,6 +95,11 @@ def rates_table(study: Study, curve: Curve) -> Grid:
 
 def held_out(study: Study, curve: Curve) -> str | None:
     """What to expect of a chosen threshold on new cases."""
+    if study.is_too_large_to_flatter and not study.threshold_is_given:
+        return (
+            f"Each of the four outcomes has {MANY_OF_AN_OUTCOME:,} cases or more, so choosing the threshold on them "
+            "flatters it little. None were held out; cross_validated_threshold does that."
+        )
     if (row := study.held_out(curve)) is None:
         return None
     costs = f", at a cost of {amount(row['expected_cost'])} a case" if study.costs else ""

@@ -5,8 +5,7 @@ from functools import cached_property
 
 from sqlroc.errors import DataError
 from sqlroc.present.curves import ALL_ROWS, MOST_CURVES, Row, curve_keys, identity, slice_name, value_text
-from sqlroc.present.findings.models import cut_note
-from sqlroc.present.findings.parts import SIGNIFICANT, figure, grid, interval, metric_name, p_text
+from sqlroc.present.findings.parts import SIGNIFICANT, cut_note, figure, grid, interval, metric_name, p_text
 from sqlroc.present.findings.study import CONFIDENCE, Curve, Study, for_model, rows_of
 from sqlroc.present.formatting import amount, printable, rate
 from sqlroc.present.tables import Grid
@@ -53,7 +52,7 @@ class Groups:
         ]
         figures = ["positive", "negative", "AUC", "95% interval", "recall", "95% interval", "specificity", "precision"]
         headers = [*map(printable, self.names), *figures, *costs]
-        return grid(headers, cells, len(self.names), cut_note(len(rows), "groups"))
+        return grid(headers, cells, len(self.names), cut_note(MOST_CURVES, len(rows), "groups", "summary"))
 
 
 @dataclass
@@ -91,7 +90,8 @@ class Weakness:
             ]
             for row in self.weak[:_MOST_SLICES]
         ]
-        return grid(["slice", "metric", "value", "other rows", "difference", "95% interval", "Holm"], cells, names=2)
+        headers = ["slice", "metric", "value", "other rows", "difference", "95% interval", "Holm"]
+        return grid(headers, cells, 2, cut_note(len(cells), len(self.weak), "findings", "weak_slices"))
 
 
 class Slices:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlroc.present.curves import MOST_CURVES, Row, has_models, value_text
 from sqlroc.present.findings.decision import criterion, threshold_cell
-from sqlroc.present.findings.parts import SIGNIFICANT, figure, grid, interval, listed, metric_name, p_text
+from sqlroc.present.findings.parts import SIGNIFICANT, cut_note, figure, grid, interval, listed, metric_name, p_text
 from sqlroc.present.findings.ranking import share_cases
 from sqlroc.present.findings.study import Curve, Study, rows_of
 from sqlroc.present.formatting import amount, printable, rate
@@ -15,12 +16,20 @@ MOST_COMPARED = 30
 _QUESTIONS = {"auc": "ranks best", "expected_cost": "costs least", "f1": "decides best"}
 
 
+class Verdict(NamedTuple):
+    claim: str
+    evidence: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.claim} {self.evidence}".strip()
+
+
 @dataclass
 class Contest:
     """`deciding` holds only at the thresholds and costs that the study was made with."""
 
-    ranking: str
-    deciding: str | None
+    ranking: Verdict
+    deciding: Verdict | None
     gaps: list[str]
 
 
@@ -29,7 +38,7 @@ def contest(study: Study) -> Contest | None:
         return None
     if not is_pairable(study):
         needs = f"2 to {MOST_COMPARED} models scored on the same cases, paired by id"
-        return Contest(f"Any lead is untested: a test takes {needs}.", None, [])
+        return Contest(Verdict("Any lead is untested.", f"A test takes {needs}."), None, [])
     metrics = compared_metrics(study)
     judging = {"threshold": study.threshold, **study.costs} if metrics[1:] else {}
     tests = rows_of(study.whole, "compare_metrics", metrics=metrics, **judging)
@@ -67,7 +76,9 @@ def curves_table(study: Study) -> Grid:
         for curve in study.curves[:MOST_CURVES]
     ]
     headers = [*map(printable, study.keys), *counted, "AUC", "95% interval", "AP", "threshold", "recall", "precision"]
-    return grid([*headers, *costs], cells, len(study.keys), cut_note(len(study.curves), "curves"))
+    return grid(
+        [*headers, *costs], cells, len(study.keys), cut_note(len(cells), len(study.curves), "curves", "summary")
+    )
 
 
 def curves_legend(study: Study) -> str:
@@ -76,51 +87,49 @@ def curves_legend(study: Study) -> str:
     return f"AP is average precision. Each is judged at {judged}.{apart}"
 
 
-def cut_note(count: int, things: str) -> str:
-    return f"The first {MOST_CURVES} of {count:,} {things} are shown. summary gives them all." * (count > MOST_CURVES)
-
-
 def favourite(curves: Sequence[Curve]) -> Curve:
     """The one to look at first: the cheapest a case, or else the best ranker."""
     judged = [curve for curve in curves if curve.row["auc"] is not None] or curves
     return min(judged, key=lambda curve: (curve.row.get("expected_cost") or 0, -(curve.row["auc"] or 0)))
 
 
-def _verdict(curves: Sequence[Curve], metric: str, tests: Sequence[Row]) -> str:
+def _verdict(curves: Sequence[Curve], metric: str, tests: Sequence[Row]) -> Verdict:
     sign, name = -1 if metric == "expected_cost" else 1, metric_name(metric)
     show = amount if metric == "expected_cost" else rate
     values = {curve.row["model"]: curve.row[metric] for curve in curves if curve.row[metric] is not None}
     tests = [test for test in tests if test["metric"] == metric and test["difference"] is not None]
     if tests and not any(test["difference"] for test in tests):
-        return f"The models tie on {name}."
+        return Verdict(f"The models tie on {name}.")
     leader = max(values, key=lambda model: sign * values[model], default=None)
     own = [test for test in tests if leader in (test["a"], test["b"]) and test["p_holm"] is not None]
     if not own:
-        return f"There are too few cases, or too little spread, to test any lead in {name}."
+        return Verdict(f"There are too few cases, or too little spread, to test any lead in {name}.")
     beaten = {
         test["b" if test["a"] == leader else "a"]: test["p_holm"]
         for test in own
         if test["p_holm"] < SIGNIFICANT and sign * test["difference"] * (1 if test["a"] == leader else -1) > 0
     }
     others = [printable(model) for model in values if model != leader and model not in beaten]
-    lead = f"{name} {show(values[leader])}"
+    lead = f"{name} of {show(values[leader])}"
     if not others:
         evidence = f"paired test, Holm-adjusted {p_text(max(beaten.values()))}"
-        return f"{printable(leader)} {_QUESTIONS[metric]} ({lead}), by more than noise ({evidence})."
-    unclear = (
-        f"No model clearly {_QUESTIONS[metric]}: {printable(leader)} ({lead}) cannot be told from {listed(others)}"
-    )
+        return Verdict(
+            f"{printable(leader)} {_QUESTIONS[metric]}.", f"Its {lead} leads by more than noise ({evidence})."
+        )
     ahead = f", though it beats {listed([printable(model) for model in beaten])}" if beaten else ""
-    return f"{unclear}{ahead} (paired tests, Holm-adjusted)."
+    return Verdict(
+        f"No model clearly {_QUESTIONS[metric]}.",
+        f"With its {lead}, {printable(leader)} cannot be told from {listed(others)}{ahead} (paired tests, Holm-adjusted).",
+    )
 
 
 def _gaps(curves: Sequence[Curve], tests: Sequence[Row]) -> Iterator[str]:
     """Names each model whose missing scores took cases out of a comparison."""
-    cases = {curve.row["model"]: curve.row["n_missing"] for curve in curves}
+    own_missing = {curve.row["model"]: curve.row["n_missing"] for curve in curves}
     removed: dict[str, float] = {}
     for test in tests:
         for model, rival in [(test["a"], test["b"]), (test["b"], test["a"])]:
-            removed[model] = max(removed.get(model, 0), test["n_missing"] - cases[rival])
+            removed[model] = max(removed.get(model, 0), test["n_missing"] - own_missing[rival])
     for model, count in removed.items():
         if count > 0:
             yield (

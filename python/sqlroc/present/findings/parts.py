@@ -32,6 +32,10 @@ def grid(headers: Sequence[str], cells: Sequence[Sequence[str]], names: int = 1,
     return Grid(headers, cells, ["left"] * names + ["right"] * (len(headers) - names), note)
 
 
+def cut_note(shown: int, count: int, things: str, macro: str, end: str = "first") -> str:
+    return f"The {end} {shown} of {count:,} {things} are shown. {macro} gives them all." if shown < count else ""
+
+
 def figure(value: float | None, show: Show = rate) -> str:
     return "-" if value is None else show(value)
 

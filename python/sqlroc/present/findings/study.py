@@ -24,9 +24,10 @@ from sqlroc.query.result import Result
 from sqlroc.query.runner import Runner
 
 CONFIDENCE = {"confidence": 0.95}
+COUNTS = ("tp", "fp", "tn", "fn")
 REGROUPING = ("group_by", "slice_by", "time", "every", "rolling")
 _FOLDS = 10
-_MANY_CASES = 50_000
+_MANY_CASES, _VERY_MANY_CASES, MANY_OF_AN_OUTCOME = 50_000, 1_000_000, 1000
 _ROUNDING_ERROR = 0.001
 
 
@@ -152,12 +153,23 @@ class Study:
         """The counts and rates when each fold is judged at the threshold that the others chose."""
         return self._held_out.get(identity(curve.row, self.keys))
 
+    @property
+    def is_too_large_to_flatter(self) -> bool:
+        """Dealing folds takes longer than all else, and changes nothing where every outcome has many cases."""
+        are_alike = not ({"weight", "weighted", "cluster"} & set(self.inputs) or self.has_cost_columns)
+        return are_alike and all(
+            curve.cases > _VERY_MANY_CASES and min(curve.row[count] for count in COUNTS) >= MANY_OF_AN_OUTCOME
+            for curve in self.curves
+        )
+
     @cached_property
     def folds(self) -> int:
         return int(min(_FOLDS, max(curve.smaller_class for curve in self.curves)))
 
     @cached_property
     def _held_out(self) -> dict[str, Row]:
+        if self.is_too_large_to_flatter:
+            return {}
         # Folds are dealt from single cases.
         if self.threshold_is_given or "label" not in self.inputs or "count" in self.inputs or self.folds < 2:
             return {}

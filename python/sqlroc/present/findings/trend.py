@@ -1,21 +1,24 @@
 """The periods: what was observed, what the scores alone led one to expect, and how far they drifted."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from sqlroc.present.curves import Row, value_text
-from sqlroc.present.findings.parts import SIGNIFICANT, figure, grid, interval, metric_name, p_text
+from sqlroc.present.findings.parts import SIGNIFICANT, cut_note, figure, grid, interval, metric_name, p_text
 from sqlroc.present.findings.study import Curve, Study, for_model, rows_of
 from sqlroc.present.formatting import amount, rate
 from sqlroc.present.tables import Grid
 from sqlroc.query.runner import Runner
 
 METRICS = ("auc", "recall", "precision")
+_PRINTED = METRICS[:2]
 _MOST_PERIODS = 14
 # The usual rule of thumb for the population stability index.
 PSI_MODERATE, PSI_LARGE = 0.1, 0.25
+# With fewer cases on a side, noise alone often gives a moderate PSI.
+_FEW_FOR_PSI = 350
 
 
 class Trend:
@@ -40,31 +43,35 @@ class Trend:
         for row in for_model(self._estimated, curve):
             periods.setdefault(row["period"], {}).update({f"{name}_estimate": row.get(name) for name in METRICS})
         for row in for_model(self._drift, curve):
-            periods.setdefault(row["period"], {}).update(psi=row["psi"])
+            periods.setdefault(row["period"], {}).update(
+                psi=row["psi"], scored=min(row["n_current"], row["n_reference"])
+            )
         return [{"period": period, **periods[period]} for period in sorted(filter(None, periods))]
 
     def sentences(self, curve: Curve) -> list[str]:
         periods = self.periods(curve)
-        return [text for text in (self._change(curve), self._drifted(periods), _unlabelled(periods)) if text]
+        return [text for text in (self._change(curve), self._drifted(periods), _estimate(periods)) if text]
 
     def table(self, curve: Curve) -> Grid:
         periods = self.periods(curve)
-        is_estimated = any("auc_estimate" in row for row in periods)
-        headers = ["period", "labelled"]
-        cells = [[value_text(row["period"]), amount(row.get("labelled", 0))] for row in periods[-_MOST_PERIODS:]]
-        for name in METRICS[:2]:
-            headers += [metric_name(name), "95% interval", *["estimate"] * is_estimated]
-            for line, row in zip(cells, periods[-_MOST_PERIODS:], strict=True):
-                line += [figure(row.get(name)), interval(row, name)]
-                line += [figure(row.get(f"{name}_estimate"))] * is_estimated
-        cells = [[*line, figure(row.get("psi"))] for line, row in zip(cells, periods[-_MOST_PERIODS:], strict=True)]
-        cut = f"The last {_MOST_PERIODS} of {len(periods):,} periods are shown. metric_table gives them all."
-        return grid([*headers, "PSI"], cells, note=cut * (len(periods) > _MOST_PERIODS))
+        is_estimated = _is_estimated(periods)
+
+        def line(row: Row) -> Iterator[str]:
+            yield from (value_text(row["period"]), amount(row.get("labelled", 0)))
+            for name in _PRINTED:
+                yield from (figure(row.get(name)), interval(row, name))
+                yield from [figure(row.get(f"{name}_estimate"))] if is_estimated else []
+            yield figure(row.get("psi"))
+
+        beside = ["95% interval", "estimate"] if is_estimated else ["95% interval"]
+        headers = ["period", "labelled", *(text for name in _PRINTED for text in (metric_name(name), *beside)), "PSI"]
+        cells = [list(line(row)) for row in periods[-_MOST_PERIODS:]]
+        return grid(headers, cells, note=cut_note(len(cells), len(periods), "periods", "metric_table", "last"))
 
     def legend(self, curve: Curve) -> str:
         rolling = self.timing.get("rolling")
         window = f"Each result covers {rolling} periods, ending with its own. " if rolling else ""
-        if not any("auc_estimate" in row for row in self.periods(curve)):
+        if not _is_estimated(self.periods(curve)):
             return f"{window}An estimate without labels needs scores that are probabilities, and one threshold."
         return (
             f"{window}The estimate uses no labels. It holds if the probabilities are calibrated, "
@@ -126,18 +133,37 @@ class Trend:
         latest = next((row for row in reversed(periods) if row.get("psi") is not None), None)
         if latest is None:
             return None
-        size = "large" if latest["psi"] >= PSI_LARGE else "moderate" if latest["psi"] >= PSI_MODERATE else "small"
+        psi = latest["psi"]
+        size = "a large" if psi >= PSI_LARGE else "a moderate" if psi >= PSI_MODERATE else "little or no"
+        reading = f"by the usual rule of thumb, {size} shift"
+        if psi >= PSI_MODERATE and latest["scored"] < _FEW_FOR_PSI:
+            reading = "with so few cases, that may be noise"
         return (
             f"Against the scores before {value_text(self.first_current)}, those of {value_text(latest['period'])} "
-            f"have a PSI of {rate(latest['psi'])}: by the usual rule of thumb, a {size} shift."
+            f"have a PSI of {rate(psi)}: {reading}."
         )
 
 
-def _unlabelled(periods: Sequence[Row]) -> str | None:
-    if not periods or periods[-1].get("labelled") or periods[-1].get("auc_estimate") is None:
-        return None
-    latest = periods[-1]
-    return f"{value_text(latest['period'])} has no labels yet. Its AUC is estimated at {rate(latest['auc_estimate'])}."
+def _estimate(periods: Sequence[Row]) -> str | None:
+    """The latest estimate that awaits its labels, and how the last one that has them turned out."""
+    estimated = [row for row in periods if row.get("auc_estimate") is not None]
+    said = [
+        f"For {value_text(row['period'])}, the scores alone gave an AUC of {rate(row['auc_estimate'])}, "
+        f"and the labels {rate(row['auc'])} ({interval(row, 'auc')})."
+        for row in [own for own in estimated if own.get("auc_low") is not None][-1:]
+    ]
+    said += [
+        f"For {value_text(row['period'])}, which has no labels yet, they give {rate(row['auc_estimate'])}."
+        if said
+        else f"For {value_text(row['period'])}, the scores alone give an AUC of {rate(row['auc_estimate'])}."
+        for row in estimated[-1:]
+        if not row.get("labelled")
+    ]
+    return " ".join(said) or None
+
+
+def _is_estimated(periods: Sequence[Row]) -> bool:
+    return any("auc_estimate" in row for row in periods)
 
 
 def _quarter(periods: Sequence[Any]) -> int:

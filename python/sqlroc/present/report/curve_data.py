@@ -12,9 +12,9 @@ from sqlroc.present.curves import ALL_ROWS, Row, identity, short_names, value_te
 from sqlroc.present.findings import decision
 from sqlroc.present.findings.groups import Groups
 from sqlroc.present.findings.parts import figure, interval
-from sqlroc.present.findings.study import Study, for_model
+from sqlroc.present.findings.study import COUNTS, Study, for_model
 from sqlroc.present.formatting import rate
-from sqlroc.present.report.stops import COUNTS, Stops
+from sqlroc.present.report.stops import Stops
 from sqlroc.rendering.inline import literal
 
 _RATES = (*(f"{name}{end}" for name in decision.RATES for end in ("", "_low", "_high")), "fpr")

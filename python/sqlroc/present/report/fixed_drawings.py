@@ -31,8 +31,10 @@ def calibration_drawings(study: Study) -> list[dict[str, Spec]]:
         [drawings.reliability_bin(row, row["cases"]) for row in by_curve.get(identity(curve.row, study.keys), [])]
         for curve in study.curves
     ]
+    # Rare positives' bins are spaced for log axes, so the lowest decides where those start.
+    shown = 1 if calibration_arguments(study) else None
     return [
-        {"calibration": drawings.reliability(data(bins), drawings.reliability_floor(bins))} if bins else {}
+        {"calibration": drawings.reliability(data(bins), drawings.reliability_floor(bins[:shown]))} if bins else {}
         for bins in binned
     ]
 

@@ -6,19 +6,17 @@ import json
 import os
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
 from sqlroc.errors import ArgumentError, SqlrocError
-from sqlroc.present import formatting
-from sqlroc.present.charts.style import CONFIG, INK, MUTED
+from sqlroc.present.charts.style import COLOURS, CONFIG, INK, MUTED
 from sqlroc.present.charts.vega import browser_script
 from sqlroc.present.curves import name_of
 from sqlroc.present.findings import Evaluated, decision
 from sqlroc.present.findings.classes import Classes, is_of_classes
-from sqlroc.present.findings.parts import figure, interval
 from sqlroc.present.findings.study import Study
+from sqlroc.present.formatting import amount
 from sqlroc.present.report import scores_page
 from sqlroc.present.report.shown_sql import STAND_IN, ShownSql
 from sqlroc.present.report.stops import TOO_LARGE
@@ -26,7 +24,15 @@ from sqlroc.present.saving import check_destination, replacing
 
 MOST_BYTES = 2_000_000
 # The charts' colours that change with the page's theme.
-_THEMED = {INK: "ink", MUTED: "muted", "white": "paper", "#000000": "ink", "#e9edf1": "grid", "#c5ccd4": "line"}
+_THEMED = {
+    COLOURS[0]: "blue",
+    INK: "ink",
+    MUTED: "muted",
+    "white": "paper",
+    "#000000": "ink",
+    "#e9edf1": "grid",
+    "#c5ccd4": "line",
+}
 
 
 def write_report(evaluation: Evaluated, path: str | os.PathLike[str]) -> Path:
@@ -70,6 +76,5 @@ def _template(name: str) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    shown: dict[str, Any] = {"figure": figure, "interval": interval, "amount": formatting.amount}
-    environment.globals |= shown | {"percent": formatting.percent, "stand_in": STAND_IN}
+    environment.globals |= {"amount": amount, "stand_in": STAND_IN}
     return environment.get_template(name)

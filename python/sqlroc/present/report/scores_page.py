@@ -70,7 +70,6 @@ def _findings(study: Study, curve: Curve, slices: Slices, trend: Trend) -> dict[
         "ties": decision.ties(curve),
         "threshold": decision.threshold_cell(curve.text, curve.row),
         "held_out": decision.held_out(study, curve),
-        "held_out_row": study.held_out(curve),
         "cautions": cautions.cautions(study, curve),
         "weakness": slices.weakness(curve) if slices.columns else None,
         "trend": trend.sentences(curve) if trend.timing else [],

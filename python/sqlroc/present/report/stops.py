@@ -9,12 +9,11 @@ from sqlroc.engines.duck import private_duckdb
 from sqlroc.errors import SqlrocError
 from sqlroc.present.curves import Row, identity, point_threshold, split
 from sqlroc.present.findings.groups import Groups
-from sqlroc.present.findings.study import CONFIDENCE, Curve, Study, for_model, rows_of
+from sqlroc.present.findings.study import CONFIDENCE, COUNTS, Curve, Study, for_model, rows_of
 from sqlroc.query.runner import Runner
 from sqlroc.rendering.inline import inline_table
 from sqlroc.sources.base import Source
 
-COUNTS = ("tp", "fp", "tn", "fn")
 TOO_LARGE = (
     "the report would be over 2 MB. Use fewer groups or models, or pass digits, which gives the curves fewer corners."
 )
