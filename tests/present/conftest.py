@@ -1,5 +1,7 @@
 """Synthetic scored rows, and ways to read a report and a chart."""
 
+import base64
+import gzip
 import json
 import re
 
@@ -44,19 +46,39 @@ def awkward(scored):
 
 @pytest.fixture
 def written(tmp_path):
-    """Writes an evaluation's report. Gives its text without the drawing library, and its curves."""
+    """Writes an evaluation's report. Gives its text, with its data unpacked and no drawing library, and its curves."""
+
+    def unpacked(table):
+        return [dict(zip(table["fields"], row, strict=True)) for row in table["values"]]
 
     def write(evaluation):
         page = evaluation.report(tmp_path / "report.html").read_text("utf-8")
-        found = re.search(r'id="data">(.*?)</script>', page)
-        data = json.loads(found[1]) if found else {"curves": []}
-        for curve in data["curves"]:
-            for table in ("stops", "histogram", "calibration"):
-                fields, *rows = curve[table]
-                curve[table] = [dict(zip(fields, row, strict=True)) for row in rows]
-        return page[: found.end()] if found else page, data["curves"]
+        if not (found := re.search(r'id="data">(.*?)</script>', page)):
+            return page, []
+        data = gzip.decompress(base64.b64decode(found[1])).decode()
+        curves = json.loads(data)["curves"]
+        for curve in curves:
+            for part in curve["parts"]:
+                part["stops"] = [a | b for a, b in zip(unpacked(curve["stops"]), unpacked(part["rows"]), strict=True)]
+            curve["stops"] = curve["parts"][0]["stops"]
+        return page[: found.start()] + data, curves
 
     return write
+
+
+@pytest.fixture(scope="session")
+def monitored():
+    """A year of calibrated scores with four planted events.
+
+    Shop 7's scores are too low; from October they say less; in December they rise; and December has no labels yet.
+    """
+    random, size = numpy.random.default_rng(3), 12_000
+    day = pandas.Timestamp("2026-01-01") + pandas.to_timedelta(random.integers(0, 365, size), "D")
+    odds = random.normal(-2, 2, size) + 2 * (day.month == 12)
+    y = (random.random(size) < 1 / (1 + numpy.exp(-odds * numpy.where(day.month >= 10, 0.4, 1)))).astype(float)
+    shop = random.integers(1, 13, size)
+    p = 1 / (1 + numpy.exp(-odds + 1.5 * (shop == 7)))
+    return pandas.DataFrame({"day": day, "shop": shop, "p": p, "y": numpy.where(day.month == 12, numpy.nan, y)})
 
 
 @pytest.fixture(scope="session")

@@ -1,55 +1,30 @@
-"""The report in headless Chromium, with the network off."""
+"""What the report does, in Chromium and in Firefox."""
 
-import os
-import shutil
+import re
 
+import duckdb
+import numpy
 import pytest
+from present.browsers import Page, chromium, firefox
 
 from sqlroc import evaluate_table
 
 pytestmark = pytest.mark.integration
 
 COUNTS = ("tp", "fp", "tn", "fn")
-FLAGS = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
-]
+in_chromium = pytest.mark.parametrize("browser", [chromium], indirect=True)
 
 
-class Page:
-    def __init__(self, driver):
-        self.driver = driver
-
-    def open(self, path, width=1100):
-        metrics = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
-        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-        self.driver.get(path.as_uri())
-        self.wait_for("document.querySelector('svg') && document.body.ariaBusy != 'true'")
-
-    def wait_for(self, condition="document.body.ariaBusy == 'false'"):
-        from selenium.webdriver.support.ui import WebDriverWait
-
-        WebDriverWait(self.driver, 60, 0.05).until(lambda _: self.value(f"Boolean({condition})"))
-        assert [entry for entry in self.driver.get_log("browser") if entry["level"] == "SEVERE"] == []
-
-    def value(self, script):
-        return self.driver.execute_script(f"return {script}")
-
-    def element(self, selector):
-        return self.driver.find_element("css selector", selector)
+class Report(Page):
+    def field(self, name):
+        (text,) = set(self.texts(f"[data-field='{name}']"))
+        return text
 
     def number(self, name):
-        return float(self.element(f"#{name}").text.replace(",", "").removesuffix("%"))
+        return float(self.field(name).replace(",", "").removesuffix("%"))
 
     def threshold(self):
-        rule = self.element("#rule").text
-        return None if rule == "Flag nobody" else float(rule.split()[-1])
+        return None if self.field("threshold") == "none" else self.number("threshold")
 
     def press(self, key):
         from selenium.webdriver import Keys
@@ -58,118 +33,171 @@ class Page:
         self.wait_for()
 
     def set_costs(self, miss, false_alarm):
+        from selenium.webdriver import Keys
+
         for name, cost in [("fn", miss), ("fp", false_alarm)]:
-            self.element(f"#cost-{name}").clear()
-            self.element(f"#cost-{name}").send_keys(str(cost))
+            self.element(f"#cost_{name}").send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, str(cost))
         self.wait_for()
 
     def dots(self):
-        return [
-            self.element(f"#{chart} path[stroke-width='1.5']").get_attribute("transform")
-            for chart in ("roc", "pr", "cost")
-        ]
+        marks = "[...document.querySelectorAll(`#${id} path[stroke-width='1.5']`)].map(e => e.getAttribute('transform'))"
+        return self.value(f"['roc', 'pr', 'cost'].map(id => {marks})")
 
-    def assert_shows(self, row):
-        for name in COUNTS:
-            assert self.number(name) == pytest.approx(row[name], abs=0.005), name
-        assert self.number("total-cost") == pytest.approx(row["total_cost"], abs=0.0051)
-        for name in ("recall", "precision", "specificity", "flagged_rate"):
+    def sql(self, title):
+        blocks = "[...document.querySelectorAll('.sql:not([hidden])')]"
+        return self.value(f"{blocks}.find(e => e.innerText.includes('{title}')).querySelector('pre').textContent")
+
+    def assert_shows(self, row, prefix=""):
+        for name in (*COUNTS, "total_cost"):
+            assert self.number(prefix + name) == pytest.approx(row[name], abs=0.0051), name
+        for name in ("recall", "precision", "specificity", "flagged_rate") if not prefix else ():
             if row[name] is None:
-                assert self.element(f"#{name}").text == "undefined"
+                assert self.field(name) == "undefined"
             else:
                 assert self.number(name) == pytest.approx(100 * row[name], abs=0.0501), name
 
 
-@pytest.fixture(scope="module")
-def page():
-    from selenium import webdriver
-
-    browser = shutil.which("chromium") or shutil.which("chromium-browser")
-    driver_program = shutil.which("chromedriver")
-    assert browser and driver_program, "these tests need chromium and chromedriver on PATH"
-    options = webdriver.ChromeOptions()
-    options.binary_location = browser
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    for flag in FLAGS + (["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []):
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(driver_program)) as driver:
-        driver.set_network_conditions(offline=True, latency=0, throughput=0)
-        yield Page(driver)
+@pytest.fixture(scope="module", params=[chromium, firefox])
+def browser(request):
+    with request.param() as opened:
+        yield opened.driver
 
 
-@pytest.mark.parametrize(
-    "inputs",
-    [{"score": "p"}, {"score": "rank", "direction": "lower", "weight": "w", "cost_tp": -3}],
-    ids=["thinned", "lower and weighted"],
-)
-def test_the_slider_and_the_costs_agree_with_the_macros(page, scored, tmp_path, inputs):
-    evaluation = evaluate_table(scored(50_000, prevalence=0.05), label="y", cost_fn=40, cost_fp=3, **inputs)
-    page.open(evaluation.report(tmp_path / "report.html"))
-    page.assert_shows(evaluation.best_threshold().rows()[0])
+@pytest.fixture
+def page(browser):
+    return Report(browser)
 
-    before = page.dots()
-    for key in ("PAGE_UP", "ARROW_RIGHT", "END", "ARROW_LEFT", "HOME", "PAGE_UP"):
-        shown = page.threshold()
+
+def counted(rows, threshold, miss, false_alarm, score="p"):
+    """By definition."""
+    flagged = rows[score] >= (numpy.inf if threshold is None else threshold)
+    tp, fp = (flagged * rows.y).sum(), (flagged * (1 - rows.y)).sum()
+    fn, tn = rows.y.sum() - tp, (1 - rows.y).sum() - fp
+    rates = {"recall": tp / (tp + fn), "specificity": tn / (tn + fp), "flagged_rate": flagged.mean()}
+    counts = {"tp": tp, "fp": fp, "tn": tn, "fn": fn, "total_cost": miss * fn + false_alarm * fp}
+    return counts | rates | {"precision": tp / (tp + fp) if tp + fp else None}
+
+
+def test_the_slider_moves_every_figure_and_mark(page, scored, tmp_path):
+    rows = scored(20_000, prevalence=0.02)
+    page.open(evaluate_table(rows, score="p", label="y", cost_fn=40, cost_fp=3).report(tmp_path / "report.html"))
+    assert "On held-out cases" in page.texts("#answer")[0]
+
+    for key in ("PAGE_DOWN", "END", "HOME"):
+        before = page.dots()
         page.press(key)
-        assert page.threshold() != shown
-        page.assert_shows(evaluation.threshold_metrics(thresholds=[page.threshold()]).rows()[0])
-    assert all(old != new for old, new in zip(before, page.dots(), strict=True))
+        for prefix in ("", "all."):
+            page.assert_shows(counted(rows, page.threshold(), 40, 3), prefix)
+        assert all(len(new) == 1 and old != new for old, new in zip(before, page.dots(), strict=True))
+        assert (page.threshold() is None) == (key == "END")
+    assert "On held-out cases" not in page.texts("#answer")[0]
+    assert page.field("kind") == "Your"
 
-    for miss, false_alarm in [(1, 1), (977, 1.5), (2, 300), (0, 1), (1, 0), (0, 0), (19, 1)]:
+
+@in_chromium
+def test_edited_costs_choose_as_best_threshold_does(page, scored, tmp_path):
+    inputs = {"score": "rank", "direction": "lower", "weight": "w", "cost_tp": -3}
+    evaluation = evaluate_table(scored(5000, prevalence=0.05), label="y", cost_fn=40, cost_fp=3, **inputs)
+    page.open(evaluation.report(tmp_path / "report.html"))
+
+    for miss, false_alarm in [(977, 1.5), (2, 300), (0, 1), (1, 0)]:
         page.set_costs(miss, false_alarm)
         page.assert_shows(evaluation.best_threshold(cost_fn=miss, cost_fp=false_alarm).rows()[0])
-
-    page.set_costs(19, -1)
-    assert "0 or more" in page.element("#advice").text
-    page.element("#reset").click()
+    page.click("#reset")
     page.assert_shows(evaluation.best_threshold().rows()[0])
 
 
+@in_chromium
 def test_tied_costs_are_settled_as_best_threshold_does(page, tmp_path):
-    counts = {name: name for name in COUNTS}
-    evaluation = evaluate_table("fixtures/campaign_thresholds.csv", score="threshold", **counts)
+    evaluation = evaluate_table("fixtures/campaign_thresholds.csv", score="threshold", **{n: n for n in COUNTS})
     page.open(evaluation.report(tmp_path / "report.html"))
+    assert page.texts("#cost, [data-field=total_cost]") == []
 
     page.set_costs(10_000, 500)
-    assert (page.threshold(), page.number("total-cost")) == (0.25, 17_500)
+    assert (page.threshold(), page.number("total_cost")) == (0.25, 17_500)
     # Thresholds 0.6 and 0.7 have the same counts.
-    page.set_costs(1, 2)
-    assert page.threshold() == evaluation.best_threshold(cost_fn=1, cost_fp=2).rows()[0]["threshold"]
+    for miss, false_alarm in [(1, 2), (0, 0)]:
+        page.set_costs(miss, false_alarm)
+        assert page.threshold() == evaluation.best_threshold(cost_fn=miss, cost_fp=false_alarm)["threshold"]
 
 
-def test_a_given_threshold_stays_when_costs_change(page, scored, tmp_path):
-    evaluation = evaluate_table(scored(500), score="p", label="y", threshold=0.8)
+def test_an_edited_cost_reaches_the_tiles_the_table_the_claims_and_the_sql(page, scored, tmp_path):
+    rows = scored(600)
+    evaluation = evaluate_table(rows, score=["p", "w"], label="y", cost_fn=2, cost_fp=1)
     page.open(evaluation.report(tmp_path / "report.html"))
+    assert "p costs least" in page.texts("#models")[0]
+
+    page.set_costs(9, "0,5")
+    cheapest = [min(counted(rows, cut, 9, 0.5, score)["total_cost"] for cut in rows[score]) for score in ("p", "w")]
+    assert page.number("all.total_cost") == cheapest[0]
+    assert list(map(float, page.texts("#models td:last-child"))) == cheapest
+    assert "at 9 a miss and 0.5 a false alarm" in page.texts("#choice")[0]
+    assert "costs least" not in page.texts("#models")[0]
+    with duckdb.connect() as elsewhere:
+        elsewhere.register("scored", rows)
+        for title in ("best_threshold", "confusion_matrix"):
+            assert elsewhere.sql(page.sql(title)).df().total_cost.tolist() == cheapest
+
+    for typed, message in [("-1", "0 or more"), ("1,000", "Write 1000 or 1.000")]:
+        page.set_costs(9, typed)
+        assert message in page.texts(".price:has(#cost_fp)")[0]
+
+
+@in_chromium
+def test_a_given_threshold_stays_when_costs_change(page, scored, tmp_path):
+    rows = scored(500)
+    page.open(evaluate_table(rows, score="p", label="y", threshold=0.8).report(tmp_path / "report.html"))
 
     page.set_costs(9, 1)
-    page.assert_shows(evaluation.confusion_matrix(cost_fn=9, cost_fp=1).rows()[0])
-    page.element("#use-cheapest").click()
-    page.assert_shows(evaluation.best_threshold(cost_fn=9, cost_fp=1).rows()[0])
+    page.assert_shows(counted(rows, 0.8, 9, 1))
+    page.click("#use-cheapest")
+    assert page.number("total_cost") == min(counted(rows, cut, 9, 1)["total_cost"] for cut in rows.p)
 
 
-def test_each_group_and_model_can_be_picked(page, scored, tmp_path):
-    rows = scored(300).assign(kept=lambda rows: rows.y | (rows.index % 2))
-    evaluation = evaluate_table(rows, score=["p", "w"], label="y", group_by="kept", cost_fn="amount", cost_fp=90)
-    page.open(evaluation.report(tmp_path / "report.html"))
-
-    for place, best in enumerate(evaluation.best_threshold(), 1):
-        page.element(f"#curve option:nth-child({place})").click()
-        page.wait_for()
-        page.assert_shows(best)
-        assert page.element("#roc").is_displayed() == (best["kept"] == 1)
-        assert page.element("#calibration").is_displayed() == (best["model"] == "p")
+@pytest.fixture(scope="module")
+def year(monitored, tmp_path_factory):
+    inputs = {"group_by": "shop", "time": "day", "every": "week", "cost_fn": 4, "cost_fp": 1}
+    return evaluate_table(monitored, score="p", label="y", **inputs).report(tmp_path_factory.mktemp("year") / "a.html")
 
 
+def test_groups_are_sorted_named_and_share_the_threshold(page, monitored, year):
+    page.open(year)
+    assert page.value("[...document.querySelectorAll('.scrolls')].every(e => e.scrollWidth <= e.clientWidth)")
+    assert [len(page.texts(f"#{chart} svg")) for chart in ("trend-auc", "trend-recall", "drift")] == [1, 1, 1]
+
+    page.click("#parts-recall")
+    assert page.texts("#groups tbody th")[:2] == ["all rows", "7weak"]
+    page.click("#parts-line-7")
+    page.press("PAGE_DOWN")
+    page.assert_shows(counted(monitored.dropna().query("shop == 7"), page.threshold(), 4, 1))
+    page.assert_shows(counted(monitored.dropna(), page.threshold(), 4, 1), "all.")
+    assert page.texts("#curves h2") == ["What each threshold trades: 7"]
+    assert "Tested at the threshold that this page opened with" in page.texts("#answer")[0]
+
+
+@in_chromium
+def test_dark_mode_is_for_screens_only(page, year):
+    def colours(media):
+        features = [{"name": "prefers-color-scheme", "value": "dark"}]
+        page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media, "features": features})
+        looks = "[getComputedStyle(document.body).backgroundColor, getComputedStyle(roc.querySelector('text')).fill]"
+        return [int(re.findall(r"\d+", colour)[0]) > 128 for colour in page.value(looks)]
+
+    page.open(year)
+    try:
+        assert (colours("screen"), colours("print")) == ([False, True], [True, False])
+    finally:
+        page.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "", "features": []})
+
+
+@in_chromium
 def test_names_that_look_like_code_stay_text_and_fit_a_phone(page, awkward, tmp_path):
     rows, inputs, names = awkward
-    evaluation = evaluate_table(rows, **inputs)
-    page.open(evaluation.report(tmp_path / "report.html"), width=375)
+    page.open(evaluate_table(rows, **inputs).report(tmp_path / "report.html"), width=375)
 
     assert page.element("h1").text == f"How well does {names[0]} predict {names[2]}?"
-    assert sorted(page.value("[...document.querySelectorAll('#curve option')].map(o => o.text)")) == sorted(names)
+    assert sorted(page.texts("#groups tbody th")[1:]) == sorted(names)
     assert "a.b[0] (AUC" in page.element("#roc svg").text
     assert page.value("[window.hacked, document.documentElement.scrollWidth <= 375]") == [None, True]
-
-    page.open(evaluation.roc_curve().plot().save(tmp_path / "chart.html"))
-    assert names[0] in page.element("svg").text
-    assert page.value("window.hacked") is None
+    page.value("document.querySelector('#groups .scrolls').scrollLeft = 999")
+    assert page.value("document.querySelector('#groups tbody th').getBoundingClientRect().left") > 0

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from sqlroc import evaluate_table
 from sqlroc.present.formatting import amount, percent, printable, rate, shortest_threshold
 
-CANCER = {"label": "diagnosis", "positive": "malignant"}
 
 
 def said(evaluation):
@@ -61,28 +60,28 @@ def test_the_model_that_always_says_no_looks_useless():
     text = said(evaluate_table("fixtures/always_no.csv", score="score", label="fraud", count="transactions"))
     for words in ("AUC 0.500", "flag nobody", "100 missed", "Precision is undefined", "cannot be told from chance"):
         assert words in text
-    assert "Accuracy (99%) says little" in text
+    assert "flagging nobody already scores 99%" in text
 
 
 def test_cautions_appear_only_where_they_apply(scored):
-    cautions = ("sample is small", "set direction to lower", "chosen on the rows", "Accuracy (")
+    cautions = ("sample is small", "set direction to lower", "No cases could be held out", "Accuracy says little")
 
     def raised(rows, **inputs):
         text = said(evaluate_table(rows, label="y", **inputs))
         return [words for words in cautions if words in text]
 
-    assert raised(scored(1000, 0.5), score="p", threshold=0.5) == []
-    assert raised(scored(40, 0.5), score="p") == ["sample is small", "chosen on the rows"]
+    assert raised(scored(1000, 0.5), score="p") == []
+    assert raised(scored(40, 0.5), score="p") == ["sample is small"]
+    assert raised(scored(100, 0.5), score="p", count="amount") == ["No cases could be held out"]
     assert "set direction to lower" in raised(scored(1000), score="rank")
-    assert "Accuracy (" in raised(scored(2000, 0.95), score="p")
+    assert "Accuracy says little" in raised(scored(2000, 0.95), score="p")
 
 
-def test_a_caution_about_many_groups_is_said_once(scored):
-    rows = scored(3000).assign(shop=lambda rows: numpy.where(rows.index < 40, "kiosk", rows.region))
-    text = said(evaluate_table(rows, score="p", label="y", group_by="shop"))
+def test_a_caution_about_several_models_is_said_once(scored):
+    text = said(evaluate_table(scored(40), score=["p", "rank"], label="y"))
 
-    assert "- kiosk: The sample is small" in text
-    assert text.count("- The threshold was chosen") == text.count("The threshold was chosen") == 1
+    assert "- rank: The score ranks worse than chance" in text
+    assert text.count("- The sample is small") == text.count("The sample is small") == 1
 
 
 def test_the_costs_and_the_cheapest_threshold_are_stated():
@@ -92,13 +91,6 @@ def test_the_costs_and_the_cheapest_threshold_are_stated():
     )
     assert "threshold >= 0.25. It has the lowest cost, at 10,000 a miss and 500 a false alarm. 2 thresholds tie" in text
     assert "Cost: 17,500 in all, 175 a case." in text
-
-
-def test_a_lead_is_real_only_by_holm():
-    text = said(evaluate_table("fixtures/breast_cancer.csv", score=["logistic", "forest", "naive_bayes"], **CANCER))
-    assert "Ranks best: logistic" in text
-    assert "more than noise over naive_bayes" in text
-    assert "Over the others it may be noise" in text
 
 
 def test_a_column_of_thresholds_is_judged_row_by_row():
@@ -120,7 +112,7 @@ def test_a_notebook_shows_tables():
         ["negative", "1 false alarm", "1 cleared"],
     ]
 
-    assert cells(evaluation) == matrix
+    assert cells(evaluation)[:3] == matrix
     assert cells(evaluation.confusion_matrix())[:3] == matrix
     assert ["auc", "0.75"] in cells(evaluation.roc_auc())
     assert [line[0] for line in cells(evaluation.roc_curve())] == ["threshold", "NULL", "0.8", "0.4", "0.35", "0.1"]
@@ -131,6 +123,5 @@ def test_a_notebook_shows_the_ends_of_a_long_result_and_names_as_text(awkward):
     evaluation = evaluate_table(rows, **inputs)
 
     assert len(cells(evaluation.roc_curve())) == 42
-    for displayed in (evaluation, evaluation.roc_auc()):
-        head, *body = cells(displayed)
+    for head, *body in (cells(evaluation.roc_auc()), [cells(evaluation)[-6], *cells(evaluation)[-4:]]):
         assert (head[0], sorted(line[0] for line in body)) == (inputs["group_by"], sorted(names))

@@ -29,6 +29,9 @@ def report_as_text(evaluation: Evaluated) -> str:
 
 
 def _of_classes(classes: Classes) -> Iterator[Part]:
+    if classes.are_stacked:
+        yield from classes.stacked_grids()
+        return
     yield paragraph(classes.cases())
     if classes.summary["cases"]:
         yield paragraph(*classes.verdict())

@@ -29,11 +29,15 @@ def is_of_classes(evaluation: Evaluated) -> bool:
 
 
 class Classes:
-    """All rows together come first. From scores, the class with the highest is predicted."""
+    """All rows together come first. From scores, the class with the highest is predicted.
+
+    Stacked models cannot be added up, so `are_stacked` ones have only their tables.
+    """
 
     def __init__(self, evaluation: Evaluated) -> None:
         self.given = evaluation.runner
         self.whole = self.given.replacing(dict.fromkeys(REGROUPING))
+        self.are_stacked = "model" in self.given.inputs
         self.has_scores = evaluation.has_class_scores
         self.own = {} if self.has_scores else {"predicted": evaluation.defaults["predicted"]}
 
@@ -97,6 +101,10 @@ class Classes:
 
     def matrix_grids(self) -> list[Grid]:
         return result_as_grids(self.matrix)
+
+    def stacked_grids(self) -> list[Grid]:
+        macros = ("classification_report", "confusion_matrix")
+        return [grid for macro in macros for grid in result_as_grids(Result(self.given, macro, self.own))]
 
     def by_group(self) -> list[Grid]:
         if not (keys := group_keys(self.given)):

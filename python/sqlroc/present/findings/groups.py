@@ -68,7 +68,7 @@ class Weakness:
             return [f"No group was tested against the others: {self.obstacle or 'too few have enough cases.'}"]
         if not self.weak:
             tested = ", ".join(map(metric_name, TESTED))
-            return [f"None of the {self.tried:,} tested is weaker than the other rows by more than noise ({tested})."]
+            return [f"No slice is weaker than the other rows by more than noise ({self.tried:,} tested, on {tested})."]
         by_slice: dict[str, list[Row]] = {}
         for row in self.weak:
             by_slice.setdefault(slice_name(row), []).append(row)

@@ -119,7 +119,8 @@ def _verdict(curves: Sequence[Curve], metric: str, tests: Sequence[Row]) -> Verd
     ahead = f", though it beats {listed([printable(model) for model in beaten])}" if beaten else ""
     return Verdict(
         f"No model clearly {_QUESTIONS[metric]}.",
-        f"With its {lead}, {printable(leader)} cannot be told from {listed(others)}{ahead} (paired tests, Holm-adjusted).",
+        f"With its {lead}, {printable(leader)} cannot be told from {listed(others)}{ahead} "
+        "(paired tests, Holm-adjusted).",
     )
 
 

@@ -50,7 +50,7 @@ def p_text(p_value: float) -> str:
 
 
 def metric_name(metric: str) -> str:
-    return {"auc": "AUC", "f1": "F1", "expected_cost": "cost a case"}.get(metric, metric)
+    return {"auc": "AUC", "f1": "F1", "expected_cost": "cost per case"}.get(metric, metric)
 
 
 def listed(names: Sequence[str]) -> str:

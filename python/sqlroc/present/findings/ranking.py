@@ -27,7 +27,7 @@ def cases(study: Study, curve: Curve | None = None) -> str:
 
 def share_cases(study: Study) -> bool:
     counted = ("positive_cases", "negative_cases", "n_missing")
-    return len({tuple(curve.row[name] for name in counted) for curve in study.curves}) == 1
+    return study.is_pooled and len({tuple(curve.row[name] for name in counted) for curve in study.curves}) == 1
 
 
 def is_worse_than_chance(row: Row) -> bool:
@@ -46,7 +46,7 @@ def separation(row: Row, subject: str = "The score") -> str:
     if is_worse_than_chance(row):
         return f"{subject} ranks cases the wrong way round."
     if is_like_chance(row):
-        return f"{subject} does not separate positives from negatives on these cases."
+        return f"{subject} may be no better than chance."
     how = "very well" if auc >= 0.9 else "well" if auc >= 0.8 else "moderately" if auc >= 0.7 else "weakly"
     return f"{subject} separates positives from negatives {how}."
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from sqlroc.present.curves import Row, value_text
+from sqlroc.present.curves import Row
 from sqlroc.present.findings.parts import SIGNIFICANT, cut_note, figure, grid, interval, metric_name, p_text
 from sqlroc.present.findings.study import Curve, Study, for_model, rows_of
 from sqlroc.present.formatting import amount, rate
@@ -57,7 +57,7 @@ class Trend:
         is_estimated = _is_estimated(periods)
 
         def line(row: Row) -> Iterator[str]:
-            yield from (value_text(row["period"]), amount(row.get("labelled", 0)))
+            yield from (str(row["period"]), amount(row.get("labelled", 0)))
             for name in _PRINTED:
                 yield from (figure(row.get(name)), interval(row, name))
                 yield from [figure(row.get(f"{name}_estimate"))] if is_estimated else []
@@ -79,7 +79,7 @@ class Trend:
         )
 
     def reference(self) -> str:
-        return f"Each period against all those before {value_text(self.first_current)}."
+        return f"Each period against all those before {self.first_current}."
 
     @cached_property
     def first_current(self) -> Any:
@@ -119,7 +119,7 @@ class Trend:
         tests = [row for row in for_model(self._changes, curve) if row["p_value"] is not None]
         if not tests:
             return "There are too few labelled periods to test for a change."
-        since = f"From {value_text(self.first_recent)} on"
+        since = f"From {self.first_recent} on"
         changes = [
             f"{metric_name(row['metric'])} {'fell' if row['difference'] < 0 else 'rose'} "
             f"from {rate(row['value_b'])} to {rate(row['value_a'])} ({p_text(row['p_value'])})"
@@ -139,7 +139,7 @@ class Trend:
         if psi >= PSI_MODERATE and latest["scored"] < _FEW_FOR_PSI:
             reading = "with so few cases, that may be noise"
         return (
-            f"Against the scores before {value_text(self.first_current)}, those of {value_text(latest['period'])} "
+            f"Against the scores before {self.first_current}, those of {latest['period']} "
             f"have a PSI of {rate(psi)}: {reading}."
         )
 
@@ -148,14 +148,14 @@ def _estimate(periods: Sequence[Row]) -> str | None:
     """The latest estimate that awaits its labels, and how the last one that has them turned out."""
     estimated = [row for row in periods if row.get("auc_estimate") is not None]
     said = [
-        f"For {value_text(row['period'])}, the scores alone gave an AUC of {rate(row['auc_estimate'])}, "
+        f"For {row['period']}, the scores alone gave an AUC of {rate(row['auc_estimate'])}, "
         f"and the labels {rate(row['auc'])} ({interval(row, 'auc')})."
         for row in [own for own in estimated if own.get("auc_low") is not None][-1:]
     ]
     said += [
-        f"For {value_text(row['period'])}, which has no labels yet, they give {rate(row['auc_estimate'])}."
+        f"For {row['period']}, which has no labels yet, they give {rate(row['auc_estimate'])}."
         if said
-        else f"For {value_text(row['period'])}, the scores alone give an AUC of {rate(row['auc_estimate'])}."
+        else f"For {row['period']}, the scores alone give an AUC of {rate(row['auc_estimate'])}."
         for row in estimated[-1:]
         if not row.get("labelled")
     ]

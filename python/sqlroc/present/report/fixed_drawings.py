@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlroc.present.charts import drawings
 from sqlroc.present.charts.style import COLOURS, DASHED, Spec, axis, colour, data, layer, tooltip
-from sqlroc.present.curves import Row, identity, split, value_text
+from sqlroc.present.curves import Row, identity, split
 from sqlroc.present.findings.parts import metric_name
 from sqlroc.present.findings.study import Study
 from sqlroc.present.findings.trend import METRICS, PSI_LARGE, PSI_MODERATE
@@ -92,4 +92,4 @@ def _dots(source: Spec, encoding: Spec, periods: int) -> Spec:
 def _point(row: Row, **values: Any) -> Spec:
     moment = str(row["period"]).replace(" ", "T")
     rounded = {name: round(value, 5) if isinstance(value, float) else value for name, value in values.items()}
-    return {"period": value_text(row["period"]), "at": moment[:19] + "Z" if "T" in moment else moment, **rounded}
+    return {"period": str(row["period"]), "at": moment[:19] + "Z" if "T" in moment else moment, **rounded}

@@ -58,6 +58,8 @@ def _of_scores(study: Study) -> str:
 
 
 def _of_classes(classes: Classes) -> str:
+    if classes.are_stacked:
+        raise ArgumentError("the HTML report takes one model's predictions. Pass its column as group_by, not as model.")
     heading = {"title": f"How well is {name_of(classes.whole.inputs['label'])} predicted?", "cases": classes.cases()}
     if not classes.summary["cases"]:
         return _template("page.html").render(heading)

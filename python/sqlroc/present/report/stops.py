@@ -26,7 +26,7 @@ _MOST_LISTED = 2000
 class Stops:
     """`rows` run from the strictest threshold to the loosest, each with its `text`. The slider starts at `opening`.
 
-    A given threshold's row has the scores of no case, and one of a column of thresholds lies `apart` from the curve.
+    The row of a column of thresholds lies `apart` from the curve.
     """
 
     curve: Curve
@@ -88,15 +88,10 @@ def _with_judged(study: Study, curve: Curve, rows: Sequence[Row]) -> Stops:
     # The stop that flags nobody stays, beside a given threshold that happens to flag nobody too.
     start = next(iter(own or [place for place in same if place]), None)
     if isinstance(judged["point_score"], str):
-        judged["point_score"] = _rank_of_level(rows, after if start is None else start, start is None, curve.is_lower)
+        judged["point_score"] = rows[after - 1 if start is None else start]["point_score"]
     if start is None:
         return Stops(curve, [*rows[:after], judged, *rows[after:]], after)
     return Stops(curve, [*rows[:start], judged, *rows[start + 1 :]], start)
-
-
-def _rank_of_level(rows: Sequence[Row], place: int, is_new: bool, lower: bool) -> float:
-    rank: float = rows[place]["point_score"] if place < len(rows) else 0
-    return rank + is_new * (-1 if lower else 1)
 
 
 def _flagged(row: Row) -> float:

@@ -29,6 +29,7 @@ function typedCost(state, name) {
 
 // The stop that best_threshold chooses at the state's costs, if that is known.
 function bestPlace(state, curve) {
+  if (curve.parts[0].auc === null && !state.costs) return null;
   if (hasOpeningCosts(state) && !report.thresholdIsGiven) return curve.opening;
   if (!state.costs || Object.entries(EDITED).some(([wrong, right]) => state.costs[wrong] < state.costs[right])) return null;
   const price = formulas.price(state.costs);
@@ -54,7 +55,7 @@ function withTyped(state, name, text) {
   const isCleared = !report.costs && Object.values(typed.typed).every((own) => !own.trim());
   if (!isCleared && entered.some(([, value]) => value === undefined)) return typed;
   const priced = { ...typed, costs: isCleared ? null : { cost_tp: 0, cost_tn: 0, ...report.costs, ...Object.fromEntries(entered) } };
-  return report.thresholdIsGiven ? priced : { ...priced, places: report.curves.map((curve) => bestPlace(priced, curve)) };
+  return report.thresholdIsGiven ? priced : { ...priced, places: report.curves.map((curve) => bestPlace(priced, curve) ?? curve.opening) };
 }
 
 // Models need not have the same groups.
