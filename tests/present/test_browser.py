@@ -40,7 +40,9 @@ class Report(Page):
         self.wait_for()
 
     def dots(self):
-        marks = "[...document.querySelectorAll(`#${id} path[stroke-width='1.5']`)].map(e => e.getAttribute('transform'))"
+        marks = (
+            "[...document.querySelectorAll(`#${id} path[stroke-width='1.5']`)].map(e => e.getAttribute('transform'))"
+        )
         return self.value(f"['roc', 'pr', 'cost'].map(id => {marks})")
 
     def sql(self, title):

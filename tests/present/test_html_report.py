@@ -1,12 +1,12 @@
 """What the page holds. test_browser.py checks what it does."""
 
+import datetime
 import html
 import re
 import sqlite3
 import sys
 from contextlib import closing
 
-import datetime
 import duckdb
 import numpy
 import pytest
@@ -124,7 +124,10 @@ def test_weights_directions_and_four_byte_scores(warehouse, scored, written):
 
     for curve in curves:
         assert_stops_are_exact(curve, rows[curve["name"]].to_numpy(), rows.y.to_numpy(), rows.w.to_numpy())
-    assert [(curve["isLower"], "calibration" in curve["drawings"]) for curve in curves] == [(False, True), (True, False)]
+    assert [(curve["isLower"], "calibration" in curve["drawings"]) for curve in curves] == [
+        (False, True),
+        (True, False),
+    ]
 
 
 def test_decimal_and_infinite_scores(written):
@@ -178,7 +181,10 @@ def test_stacked_tables_of_counts_at_a_threshold_each(warehouse, written):
     evaluation = warehouse.evaluate(warehouse.table(types, rows), score="cut", threshold={"a": 2.5, "b": 7}, **counts)
     page, curves = written(evaluation)
 
-    assert [[stop["text"] for stop in curve["stops"]] for curve in curves] == [["none", "3.5", "2.5", "1.5", "all"], ["none", "7", "all"]]
+    assert [[stop["text"] for stop in curve["stops"]] for curve in curves] == [
+        ["none", "3.5", "2.5", "1.5", "all"],
+        ["none", "7", "all"],
+    ]
     assert [curve["opening"] for curve in curves] == [2, 1]
     assert "untested" in page
 

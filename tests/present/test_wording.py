@@ -12,7 +12,6 @@ from sqlroc import evaluate_table
 from sqlroc.present.formatting import amount, percent, printable, rate, shortest_threshold
 
 
-
 def said(evaluation):
     return " ".join(str(evaluation).split())
 
