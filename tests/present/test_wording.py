@@ -77,7 +77,7 @@ def test_cautions_appear_only_where_they_apply(scored):
 
 
 def test_a_caution_about_several_models_is_said_once(scored):
-    text = said(evaluate_table(scored(40), score=["p", "rank"], label="y"))
+    text = said(evaluate_table(scored(70), score=["p", "rank"], label="y"))
 
     assert "- rank: The score ranks worse than chance" in text
     assert text.count("- The sample is small") == text.count("The sample is small") == 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from typing import NamedTuple
 
 from sqlroc.present.curves import MOST_CURVES, Row, has_models, value_text
@@ -43,7 +44,7 @@ def contest(study: Study) -> Contest | None:
     judging = {"threshold": study.threshold, **study.costs} if metrics[1:] else {}
     tests = rows_of(study.whole, "compare_metrics", metrics=metrics, **judging)
     ranking, *deciding = [_verdict(study.curves, metric, tests) for metric in metrics]
-    return Contest(ranking, next(iter(deciding), None), list(_gaps(study.curves, tests)))
+    return Contest(ranking, next(iter(deciding), None), list(_gaps(study, tests)))
 
 
 def is_pairable(study: Study) -> bool:
@@ -124,16 +125,22 @@ def _verdict(curves: Sequence[Curve], metric: str, tests: Sequence[Row]) -> Verd
     )
 
 
-def _gaps(curves: Sequence[Curve], tests: Sequence[Row]) -> Iterator[str]:
+def _gaps(study: Study, tests: Sequence[Row]) -> Iterator[str]:
     """Names each model whose missing scores took cases out of a comparison."""
-    own_missing = {curve.row["model"]: curve.row["n_missing"] for curve in curves}
+    curves = {curve.row["model"]: curve for curve in study.curves}
+    is_stacked = "model" in study.inputs
     removed: dict[str, float] = {}
     for test in tests:
-        for model, rival in [(test["a"], test["b"]), (test["b"], test["a"])]:
-            removed[model] = max(removed.get(model, 0), test["n_missing"] - own_missing[rival])
+        for model, rival in permutations((test["a"], test["b"])):
+            count = test["n_missing"] - curves[rival].row["n_missing"]
+            if is_stacked:
+                # The pair's missing cases do not say which of the two has no row for them.
+                count = curves[rival].cases - curves[model].cases or min(count, 1)
+            removed[model] = max(removed.get(model, 0), count)
     for model, count in removed.items():
         if count > 0:
             yield (
-                f"{printable(model)} has no score for {amount(count)} of the cases that another model scores. "
-                "Each model's figures use all its own cases, and a test uses those that the pair shares."
+                f"{printable(model)} has no score for {amount(count)}{' or more' if is_stacked else ''} of the cases "
+                "that another model scores. Each model's figures use all its own cases, and a test uses those that "
+                "the pair shares."
             )

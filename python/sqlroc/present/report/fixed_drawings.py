@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlroc.present.charts import drawings
-from sqlroc.present.charts.style import COLOURS, DASHED, Spec, axis, colour, data, layer, tooltip
+from sqlroc.present.charts.estimates import Estimate, title_of
+from sqlroc.present.charts.style import Spec, axis, data, line_style
+from sqlroc.present.charts.trends import ordered_axis, trend
 from sqlroc.present.curves import Row, identity, split
-from sqlroc.present.findings.parts import metric_name
 from sqlroc.present.findings.study import Study
-from sqlroc.present.findings.trend import METRICS, PSI_LARGE, PSI_MODERATE
+from sqlroc.present.findings.trend import METRICS, PSI_MODERATE
 
 _RARE = 0.1
 _RARE_EDGES = [0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.4, 0.7]
-_MOST_DOTTED = 40
-_KINDS = ["observed", "estimated without labels"]
-_TIME = {"field": "at", "type": "temporal", "scale": {"type": "utc"}, "axis": {"title": None, "tickCount": 6}}
+_KINDS = {"observed": "", "estimated without labels": "_estimate"}
 
 
 def calibration_arguments(study: Study) -> dict[str, Any]:
@@ -40,56 +39,30 @@ def calibration_drawings(study: Study) -> list[dict[str, Spec]]:
 
 
 def trend_drawings(periods: Sequence[Row]) -> dict[str, Spec]:
-    charts = {f"trend-{metric}": _metric(periods, metric) for metric in METRICS} | {"drift": _drift(periods)}
-    return {name: spec for name, spec in charts.items() if spec}
+    x = ordered_axis("period", [row["period"] for row in periods])
+    charts = {}
+    for metric in METRICS:
+        lines = {kind: _points(periods, metric + suffix, kind) for kind, suffix in _KINDS.items()}
+        if kinds := [kind for kind, points in lines.items() if points]:
+            points = [point for own in lines.values() for point in own]
+            y = axis("value", title_of(metric), zero=False)
+            charts[f"trend-{metric}"] = trend(points, x, y, line_style(kinds))
+    if points := _points(periods, "psi", "PSI"):
+        charts["drift"] = trend(points, x, axis("value", "PSI"), {}, PSI_MODERATE)
+    return charts
 
 
-def _metric(periods: Sequence[Row], metric: str) -> Spec:
+def _points(periods: Sequence[Row], column: str, name: str) -> list[Spec]:
     """A period without a value breaks the line."""
-    points = [
-        _point(row, kind=kind, value=row.get(column), low=row.get(f"{column}_low"), high=row.get(f"{column}_high"))
-        for kind, column in zip(_KINDS, (metric, f"{metric}_estimate"), strict=True)
-        if any(row.get(column) is not None for row in periods)
+    if all(row.get(column) is None for row in periods):
+        return []
+    return [
+        Estimate(row, name, *(row.get(column + end) for end in ("", "_low", "_high"))).point(name)
+        | {"curve": name, "when": str(row["period"]), "at": _in_utc(str(row["period"]))}
         for row in periods
     ]
-    if not points:
-        return {}
-    source, y = data(points), axis("value", metric_name(metric), zero=False)
-    kinds = [kind for kind in _KINDS if any(point["kind"] == kind for point in points)]
-    place = {"x": _TIME, "y": y, "color": colour(kinds, field="kind")}
-    band = {"x": _TIME, "y": y | {"field": "low"}, "y2": {"field": "high"}}
-    tip = {"tooltip": tooltip("period", "kind", value=".3f", low=".3f", high=".3f")}
-    observed = [{"filter": f"datum.kind == '{_KINDS[0]}'"}]
-    return {
-        "layer": [
-            layer(source, "area", band, observed, color=COLOURS[0], opacity=0.2, aria=False),
-            layer(source, "line", place, strokeWidth=2 if len(periods) <= _MOST_DOTTED else 1.2),
-            _dots(source, place | tip, len(periods)),
-        ]
-    }
 
 
-def _drift(periods: Sequence[Row]) -> Spec:
-    if all(row.get("psi") is None for row in periods):
-        return {}
-    source = data([_point(row, psi=row.get("psi")) for row in periods])
-    place = {"x": _TIME, "y": axis("psi", "PSI")}
-    tip = {"tooltip": tooltip("period", psi=".3f"), "color": {"value": COLOURS[0]}}
-    return {
-        "layer": [
-            layer(data([{"psi": PSI_MODERATE}, {"psi": PSI_LARGE}]), "rule", {"y": place["y"]}, **DASHED),
-            layer(source, "line", place, color=COLOURS[0], strokeWidth=1.5),
-            _dots(source, place | tip, len(periods)),
-        ]
-    }
-
-
-def _dots(source: Spec, encoding: Spec, periods: int) -> Spec:
-    """Where they would crowd the line they are not seen, but still give tooltips."""
-    return layer(source, "circle", encoding, size=36, opacity=int(periods <= _MOST_DOTTED))
-
-
-def _point(row: Row, **values: Any) -> Spec:
-    moment = str(row["period"]).replace(" ", "T")
-    rounded = {name: round(value, 5) if isinstance(value, float) else value for name, value in values.items()}
-    return {"period": str(row["period"]), "at": moment[:19] + "Z" if "T" in moment else moment, **rounded}
+def _in_utc(period: str) -> str:
+    """A browser reads a date as UTC, but a time as local."""
+    return f"{period[:10]}T{period[11:19]}Z" if period[11:] else period

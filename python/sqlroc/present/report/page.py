@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 import os
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -49,7 +50,7 @@ def write_report(evaluation: Evaluated, path: str | os.PathLike[str]) -> Path:
 
 
 def _of_scores(study: Study) -> str:
-    vega = _packed(browser_script())
+    vega = _packed_once(browser_script())
     contents = scores_page.contents(study)
     if contents["data"] is None:
         return _template("page.html").render(contents)
@@ -70,6 +71,10 @@ def _packed(text: str) -> str:
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
+_packed_once = cache(_packed)
+
+
+@cache
 def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(lambda file: files(__package__).joinpath("assets", file).read_text("utf-8")),

@@ -5,14 +5,11 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlroc.engines.duck import private_duckdb
 from sqlroc.errors import SqlrocError
 from sqlroc.present.curves import Row, identity, point_threshold, split
 from sqlroc.present.findings.groups import Groups
 from sqlroc.present.findings.study import CONFIDENCE, COUNTS, Curve, Study, for_model, rows_of
-from sqlroc.query.runner import Runner
-from sqlroc.rendering.inline import inline_table
-from sqlroc.sources.base import Source
+from sqlroc.query.opening import open_runner
 
 TOO_LARGE = (
     "the report would be over 2 MB. Use fewer groups or models, or pass digits, which gives the curves fewer corners."
@@ -40,15 +37,14 @@ class Stops:
 
     def corners(self) -> list[Row]:
         """`report_corners` of these rows, which are few and hold every corner. It needs an engine with recursion."""
-        types = {"score": "whole"} | dict.fromkeys(COUNTS, "double")
-        counts = [
-            [-place, *(float(row[count]) for count in COUNTS)]
-            for place, row in enumerate(self.rows)
-            if place not in (0, self.apart)
-        ]
-        source = Source(private_duckdb(), inline_table(types, counts, "duckdb"))
-        corners = rows_of(Runner(source, {name: name for name in types}), "report_corners") if counts else []
-        return [{"place": -(row["threshold"] or 0), "price": row["price"]} for row in corners]
+        places = [place for place in range(1, len(self.rows)) if place != self.apart]
+        if not places:
+            return []
+        table = {count: [float(self.rows[place][count]) for place in places] for count in COUNTS}
+        table["score"] = [-float(place) for place in places]
+        runner, _ = open_runner(table, {name: name for name in table}, {})
+        corners = rows_of(runner, "report_corners")
+        return [{"place": -int(row["threshold"] or 0), "price": row["price"]} for row in corners]
 
     def by_group(self, groups: Groups) -> list[list[Row]]:
         """For each of the curve's groups, its row at each stop."""
