@@ -97,18 +97,39 @@
     {% do sqlroc.require_class_scores(input) %}
     {% do sqlroc.require_absent(input.arguments, ['direction', 'levels'], 'where the highest score is the predicted class') %}
     {% set rows = sqlroc.rows(query, sqlroc.with_raw_label(input), wide=true, shared=true, may_fold=false) %}
-    {% set highest = [] %}
-    {% for score in input.scores %}
-        {% set rivals = [] %}
-        {% for other in input.scores[loop.index:] %}{% do rivals.append(score.column ~ ' >= ' ~ other.column) %}{% endfor %}
-        {% do highest.append(('when ' ~ rivals | join(' and ') ~ ' then ' if rivals else 'else ') ~ sqlroc.text_constant(score.name)) %}
-    {% endfor %}
-    {% set keyed = sqlroc.extended(query, rows, 'class_keys', {'class_key': sqlroc.class_key('label')}, use='fenced') %}
-    {% set placed = sqlroc.extended(query, keyed, 'placed', {'true_class': sqlroc.class_place(input, 'class_key'), 'score': 'score_1',
-        'predicted': 'case ' ~ highest | join('\n            ') ~ ' end'}, use='fenced') %}
+    {% set keyed, candidates = sqlroc.extended(query, rows, 'class_keys', {'class_key': sqlroc.class_key('label')}, use='fenced'), [] %}
+    {% for score in input.scores %}{% do candidates.append([score.column, sqlroc.text_constant(score.name)]) %}{% endfor %}
+    {% set heats, finalists = sqlroc.narrowed_to_few(query, keyed, candidates) %}
+    {% set placed = sqlroc.extended(query, heats, 'placed', {'true_class': sqlroc.class_place(input, 'class_key'), 'score': 'score_1',
+        'predicted': sqlroc.of_highest(finalists, 1)}, use='fenced') %}
     {{ return(dict(placed, within=['predicted'], columns=rows.columns + ['score'],
         riding=dict(rows.riding, unnamed=['min', 'case when true_class is null then class_key end']),
         checks=rows.checks + sqlroc.unnamed_class_checks(input, 'unnamed', 'null'))) }}
+{% endmacro %}
+
+
+{# Each candidate is [score, class]. This gives the `part`, 0 or 1, of the first whose score is highest. #}
+{% macro of_highest(candidates, part) %}
+    {% set branches = [] %}
+    {% for candidate in candidates[:-1] %}
+        {% set wins = [] %}
+        {% for rival in candidates[loop.index:] %}{% do wins.append(candidate[0] ~ ' >= ' ~ rival[0]) %}{% endfor %}
+        {% do branches.append('when ' ~ wins | join(' and ') ~ ' then ' ~ candidate[part] ~ '\n            ') %}
+    {% endfor %}
+    {{ return('case ' ~ branches | join ~ 'else ' ~ candidates[-1][part] ~ ' end' if branches else candidates[0][part]) }}
+{% endmacro %}
+
+
+{# Comparing all pairs grows as the square, so many candidates first meet in heats of ten. #}
+{% macro narrowed_to_few(query, relation, candidates) %}
+    {% if candidates | length <= 10 %}{{ return([relation, candidates]) }}{% endif %}
+    {% set columns, winners = {}, [] %}
+    {% for start in range(0, candidates | length, 10) %}
+        {% set heat, name = candidates[start:start + 10], loop.index ~ '_of_' ~ loop.length %}
+        {% do winners.append(['top_score_' ~ name, 'top_class_' ~ name]) %}
+        {% do columns.update({winners[-1][0]: sqlroc.of_highest(heat, 0), winners[-1][1]: sqlroc.of_highest(heat, 1)}) %}
+    {% endfor %}
+    {{ return(sqlroc.narrowed_to_few(query, sqlroc.extended(query, relation, 'heats', columns, use='fenced'), winners)) }}
 {% endmacro %}
 
 

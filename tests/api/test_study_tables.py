@@ -53,7 +53,8 @@ def test_four_counts_at_another_prevalence():
     table = two_by_two(tp=90, fp=20, fn=10, tn=80, prevalence=0.01)
     assert table["ppv"] == pytest.approx(0.009 / (0.009 + 0.99 * 0.2))
     assert "a prevalence of 1%" in table.methods
-    assert ("they have no intervals" in table.methods) == (table["ppv_low"] is None)
+    odds = by_statsmodels(90, 20, 10, 80)["lr_positive_low"] / 99
+    assert table["ppv_low"] == pytest.approx(odds / (1 + odds))
 
 
 @pytest.mark.parametrize("count", [-1, 0.5, math.nan, math.inf, "7", None, True, [1]])
@@ -127,6 +128,7 @@ CLAIMS = ["Youden", "were given", "widened", "DeLong", "Obuchowski", "weights", 
 )
 def test_the_methods_say_what_was_done_and_nothing_else(arguments, claims):
     methods = table_of(**arguments).methods
+    assert ("log method" in methods, "MOVER" in methods) == ("threshold" in arguments, "threshold" not in arguments)
     assert {claim for claim in [*CLAIMS, *claims] if claim in methods} == set(claims), methods
 
 
@@ -163,6 +165,12 @@ def test_grades_and_cut_offs_in_a_column():
     assert grades.diagnostic_table()["cut_off"] == "≥ mild"
     table = table_of(score="hcg", threshold="woman")
     assert (table["cut_off"], table["tp"]) == ("≥ woman", len(WOMEN.query("pregnant == 1 and hcg >= woman")))
+
+
+def test_a_cut_off_has_the_digits_of_its_score():
+    single = np.array([0.9, 0.7, 0.3, 0.1], "float32")
+    ev = evaluate_table(score={"single": single, "double": single.astype(float)}, label=[1, 1, 0, 0])
+    assert ev.diagnostic_table()["cut_off"] == ["≥ 0.7", f"≥ {float(single[1])}"]
 
 
 def test_no_cases():

@@ -197,6 +197,15 @@ def test_a_matrix_of_two_columns_is_also_one_score(names):
     assert_rows(ev.multiclass_summary().rows(), [agreement(y, scores.argmax(1), None) | losses(y, frame["p"])])
 
 
+@pytest.mark.engines("duckdb", "sqlite", "postgres", "mysql", "mariadb", "clickhouse")
+def test_of_many_tied_classes_the_first_is_predicted(warehouse):
+    scores = np.random.default_rng(7).integers(0, 9, (40, 21))
+    columns = {f"c{number}": f"p{number}" for number in range(21)}
+    rows = [[f"c{row.argmax()}", *row.tolist()] for row in scores]
+    table = warehouse.table({"y": "text"} | dict.fromkeys(columns.values(), "whole"), rows)
+    assert warehouse.evaluate(table, score=columns, label="y").multiclass_summary()["accuracy"] == 1
+
+
 def test_scores_that_are_no_probabilities_have_no_losses():
     scores = [[2.0, -1, 0], [0, 3, 1], [0, 1, 0.5]]
     summary = evaluate_table(score=scores, label=list("abc"), classes=list("abc")).multiclass_summary()

@@ -12,9 +12,10 @@ from sqlroc.catalog.library import macros_for
 from sqlroc.engines.base import Rows
 from sqlroc.errors import ArgumentError, DataError
 from sqlroc.present.study_methods import Study, as_percent, marker_methods, title_of, two_by_two_methods
-from sqlroc.present.study_table import ENDS, Row, cut_off, fitted, marker_grid, rates_of, two_by_two_grids
+from sqlroc.present.study_table import ENDS, UNDEFINED, Row, cut_off, fitted, marker_grid, rates_of, two_by_two_grids
 from sqlroc.present.tables import Grid, Sheet
 from sqlroc.query.needs import items_of
+from sqlroc.query.runner import Runner
 
 
 class StudyTable(Shown):
@@ -66,18 +67,22 @@ def marker_table(areas: Result, rates: Result) -> StudyTable:
     # A repr, since a group may be a list or NaN.
     rates_by_key = {repr([row[key] for key in keys]): row for row in rates}
     limits, rows = runner.limit_spellings(), []
+    types = _score_types(runner)
     for area in areas:
         at_cut_off = rates_by_key.get(repr([area[key] for key in keys]), {})
         marker = area["model"] if "model" in keys else _only_marker(given["score"])
         direction = _of_marker(given.get("direction"), marker) or "higher"
         threshold = at_cut_off.get("threshold")
-        own_limits = limits.get(marker) or next(iter(limits.values()), {})
+        # Stacked models share one column.
+        column = marker if len(types) > 1 else next(iter(types))
+        value = _shown_threshold(threshold, given, marker)
+        shown = cut_off(value, direction == "lower", limits.get(column, {}), types.get(column) == "single")
         rows.append(
             {key: area[key] for key in keys if key != "model"}
             | {"marker": marker, **{name: area[name] for name in ("n_positive", "n_negative", "n_missing")}}
             | {f"auc{end}": area[f"auc{end}"] for end in ENDS}
             | {"direction": direction, "threshold": threshold}
-            | {"cut_off": _cut_off(at_cut_off, _of_marker(given.get("threshold"), marker), direction, own_limits)}
+            | {"cut_off": UNDEFINED if at_cut_off.get("tp") is None else shown}
             | rates_of(at_cut_off)
         )
     if not any(row["n_positive"] or row["n_negative"] for row in rows):
@@ -103,9 +108,14 @@ def _of_marker(value: Any, marker: str) -> Any:
     return {str(key): item for key, item in value.items()}.get(marker) if isinstance(value, Mapping) else value
 
 
-def _cut_off(row: Row, given: Any, direction: str, limits: Mapping[float, str]) -> str:
+def _score_types(runner: Runner) -> dict[str, str]:
+    with runner.reading(None, {}) as (_, arguments):
+        scores = arguments["score"]
+    named = scores if isinstance(scores, Mapping) else {score.name: score for score in items_of(scores)}
+    return {name: score.type for name, score in named.items()}
+
+
+def _shown_threshold(threshold: Any, given: Mapping[str, Any], marker: str) -> Any:
     """A cut-off that is a column has no value, and goes by its name."""
-    if row.get("tp") is None:
-        return "n/a"
-    is_column = row["threshold"] is None and given is not None
-    return cut_off(title_of(given) if is_column else row["threshold"], direction == "lower", limits)
+    column = _of_marker(given.get("threshold"), marker)
+    return title_of(column) if threshold is None and column is not None else threshold

@@ -58,7 +58,7 @@ def marker_methods(study: Study) -> str:
         "The AUC is the area under the empirical ROC curve, with ties counted as half.",
         *_cut_offs(study),
         f"Parentheses hold {level} confidence intervals: {auc_method} on the logit scale for the AUC, "
-        + _rate_methods(arguments),
+        + _rate_methods(arguments, bool(study.chosen_by)),
     ]
     if study.chosen_by:
         sentences.append("The intervals at a cut-off are widened to allow for its choice.")
@@ -66,13 +66,13 @@ def marker_methods(study: Study) -> str:
         sentences.append("Estimates and intervals allow for sampling weights, and counts are sums of weights.")
     if "cluster" in arguments:
         sentences.append(f"Intervals allow for correlation within each {title_of(arguments['cluster'])}.")
-    closing = [*_predictive_values(study.rows, arguments), *_gaps(study.rows, ["auc", *RATES])]
+    closing = [*_predictive_values(arguments), *_gaps(study.rows, ["auc", *RATES])]
     return " ".join([*sentences, *closing, f"AUC, area under the curve; {_ABBREVIATIONS}"])
 
 
 def two_by_two_methods(row: Row, arguments: Mapping[str, Any]) -> str:
     opening = f"The {as_percent(arguments['confidence'])} confidence intervals (CI) are "
-    closing = [*_predictive_values([row], arguments), *_gaps([row], RATES), _ABBREVIATIONS]
+    closing = [*_predictive_values(arguments), *_gaps([row], RATES), _ABBREVIATIONS]
     return " ".join([opening + _rate_methods(arguments), *closing])
 
 
@@ -126,26 +126,26 @@ def _constraints(arguments: Mapping[str, Any]) -> str:
     return f", with {_listed(bounds)}" if bounds else ""
 
 
-def _rate_methods(arguments: Mapping[str, Any]) -> str:
+def _rate_methods(arguments: Mapping[str, Any], is_chosen: bool = False) -> str:
     proportions = "sensitivity and specificity" if "prevalence" in arguments else "proportions"
-    return f"Wilson's for {proportions}, and the log method's for likelihood ratios."
+    ratios = "those of sensitivity and specificity combined (MOVER)" if is_chosen else "the log method's"
+    return f"Wilson's for {proportions}, and for likelihood ratios {ratios}."
 
 
-def _predictive_values(rows: Sequence[Row], arguments: Mapping[str, Any]) -> Iterable[str]:
+def _predictive_values(arguments: Mapping[str, Any]) -> Iterable[str]:
     if "prevalence" not in arguments:
         yield "Predictive values hold at the prevalence among these cases."
         return
-    has_intervals = any(row[name] is not None for row in rows for name in ("ppv_low", "npv_low"))
-    intervals = "their intervals follow from the likelihood ratios'" if has_intervals else "they have no intervals"
-    yield f"Predictive values are for a prevalence of {as_percent(arguments['prevalence'])}; {intervals}."
+    prevalence = as_percent(arguments["prevalence"])
+    yield f"Predictive values are for a prevalence of {prevalence}; their intervals follow from the likelihood ratios'."
 
 
 def _gaps(rows: Sequence[Row], names: Iterable[str]) -> Iterable[str]:
-    estimates = [(name, row[name], row[f"{name}_low"]) for name in names for row in rows]
-    if any(value is None for _, value, _ in estimates):
+    estimates = [(row[name], row[f"{name}_low"], row[f"{name}_high"]) for name in names for row in rows]
+    if any(value is None for value, *_ in estimates):
         yield f"An estimate is {UNDEFINED} where the counts leave it undefined."
-    if any(value is not None and low is None and not name.endswith("pv") for name, value, low in estimates):
-        yield "An interval is left out where the data give it no variance."
+    if any(value is not None and None in ends for value, *ends in estimates):
+        yield "An interval is left out where the data do not determine it."
 
 
 def _rate_name(name: str) -> str:

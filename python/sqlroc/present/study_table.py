@@ -1,6 +1,7 @@
 """The tables that a diagnostic study prints. Every number in them is a macro's."""
 
 from collections.abc import Mapping, Sequence
+from ctypes import c_float
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
@@ -72,14 +73,17 @@ def two_by_two_grids(row: Row, level: str, methods: str) -> list[Grid]:
     ]
 
 
-def cut_off(threshold: Any, lower: bool, limits: Mapping[float, str]) -> str:
-    """Which results count as positive. Every digit is kept, so that the cut-off gives the same counts again."""
+def cut_off(threshold: Any, lower: bool, limits: Mapping[float, str], is_single: bool) -> str:
+    """Which results count as positive. It has every digit of the score, a 4-byte float if `is_single`."""
     if threshold is None:
         return "none"
     # Beside a graded marker, every threshold is text.
     if str(threshold).removeprefix("-") in ("inf", "Infinity"):
         end = float(threshold)
         return "any" if (end > 0) == lower else printable(limits.get(end, end))
+    if is_single and isinstance(threshold, float):
+        shorter = (float(f"{threshold:.{digits}g}") for digits in range(1, 10))
+        threshold = next(value for value in shorter if c_float(value).value == c_float(threshold).value)
     return f"{'≤' if lower else '≥'} {printable(threshold if isinstance(threshold, str) else exact(threshold))}"
 
 

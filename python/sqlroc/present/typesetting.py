@@ -13,6 +13,7 @@ _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$^@]|(?<![^\W_])_|_(?![^\W_])")
 _TEX = {"|": r"\textbar", "[": "{[}", "*": "{*}", "`": r"\textasciigrave"}
 _PLAINER_TEX = {"≥": r"$\geq$", "≤": r"$\leq$", "\N{EN DASH}": "--", "\N{MINUS SIGN}": "$-$"}
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
+_NUMBER = re.compile(r"-?[0-9.]+")
 _ROWS_ON_A_PAGE = 45
 
 
@@ -52,5 +53,5 @@ def _latex_encoder() -> Callable[[str], str]:
         "defaults",
     ]
     encoder = UnicodeToLatexEncoder(conversion_rules=rules, unknown_char_warning=False)
-    encode: Callable[[str], str] = encoder.unicode_to_latex
-    return encode
+    # Most cells are numbers, and the encoder is slow.
+    return lambda text: text if _NUMBER.fullmatch(text) else encoder.unicode_to_latex(text)
