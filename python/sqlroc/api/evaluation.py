@@ -120,7 +120,7 @@ class Evaluation(Methods):
             return self._by_class
         if self.has_class_scores and about.needs_outcomes and (may_predict or "predicted" not in about.arguments):
             raise ArgumentError(
-                f"{about.name} is for two classes here. Use multiclass_auc, multiclass_summary or classification_report. "
+                f"{about.name} is for two classes. Use multiclass_auc, multiclass_summary or classification_report. "
                 "For one class against the rest, pass its score and a label that is true for it."
             )
         return self.runner
