@@ -39,7 +39,7 @@ def pytest_collection_modifyitems(config, items):
 
     def is_wanted(item):
         only = item.get_closest_marker("engines")
-        if only and item.callspec.params["warehouse"] not in only.args:
+        if only and "warehouse" in item.fixturenames and item.callspec.params["warehouse"] not in only.args:
             return False
         return config.getoption("integration") or not item.get_closest_marker("integration")
 

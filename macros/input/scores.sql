@@ -66,7 +66,7 @@
     {% endfor %}
     {% if levels is string or levels | length not in range(2, 1001) %}{% do sqlroc.refuse('levels must list 2 to 1000 values, in rising order.') %}{% endif %}
     {{ return([{'when': sqlroc.plain_text(column.value) ~ "\n            not in ('', 'NaN', 'nan', " ~ sqlroc.text_constants(texts) ~ ')',
-        'message': 'score ' ~ column.name ~ ' holds a value that is not among its levels.'}]) }}
+        'message': 'score ' ~ column.name ~ ' holds a value that is not among its levels, ' ~ texts[:8] | join(', ') ~ ('...' if texts[8:] else '.')}]) }}
 {% endmacro %}
 
 

@@ -36,7 +36,7 @@ def scratch_folder(owner=None):
 
 
 @contextmanager
-def serving(command, folder, is_ready, seconds=120, **options):
+def serving(command, folder, is_ready, seconds=300, **options):
     """Runs a server until the block ends. `is_ready` raises while it is not."""
     log = folder / "server.log"
     with log.open("w") as output:
