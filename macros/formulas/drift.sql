@@ -57,6 +57,7 @@
     {% endif %}
     {% set rows = sqlroc.rows(query, dict(input, direction='higher'), ['_cases'], {'is_flagged': sqlroc.flags(input)} if input.has_threshold else {}, split,
         amounts={'_flagged': ['is_flagged', 'is_flagged']} if input.has_threshold else {}) %}
+    {% set rows = sqlroc.with_ranges_merged(query, input, rows) if sqlroc.merges_ranges(input, rows) else rows %}
     {% set counts, sums = sqlroc.per_score(query, input, rows), {} %}
     {% for name, suffix in sqlroc.merged({'amount': '', 'cases': sqlroc.measure(rows, '_cases')}, {'flagged': '_flagged'} if input.has_threshold else {}).items() %}
         {% do sums.update({name: 'positives' ~ suffix ~ (' + negatives' ~ suffix if input.shape == 'score counts' else '')}) %}
@@ -67,26 +68,6 @@
         'positives': '(1 - is_reference) * ' ~ sqlroc.grouped(sums.amount), 'negatives': 'is_reference * ' ~ sqlroc.grouped(sums.amount),
         'x': 'case when ' ~ is_finite ~ ' then ' ~ sqlroc.as_double('score') ~ ' else 0 end', 'infinite': 'case when not (' ~ is_finite ~ ') then 1 else 0 end'}]) %}
     {{ return(dict(cells, curve_keys=counts.curve_keys | reject('in', ['is_reference', 'period']) | list, period_keys=periods)) }}
-{% endmacro %}
-
-
-{#
-    Everything runs from the highest score down. A row spans the shares own_from to own_to of its own side. The reference
-    has the share `above` above its score, and `reached` at or above it, whose scores have the partial mean `mass`.
-#}
-{% macro with_drift_shares(query, input, cells, own) %}
-    {% set base, side = cells.curve_keys, own + ['is_reference'] %}
-    {% set ranked = sqlroc.with_sums_so_far(query, dict(cells, is_per_score=false), 'ranked', {'reference_reached': ['negatives', 'score'], 'reference_mass': ['negatives * x', 'score']},
-        {'reference_tied': sqlroc.sum_of_tie('negatives', base, 'score'), 'n_reference': sqlroc.of_group('sum', 'negatives', base)}) %}
-    {% set downward = [sqlroc.sorted_by('score', 'desc')] %}
-    {% set running = sqlroc.extended(query, ranked, 'running', {'own_reached': 'sum(amount) ' ~ sqlroc.over(side, downward), 'n_own': sqlroc.of_group('sum', 'amount', side),
-        'next_reached': sqlroc.neighbour('lead', 'case when score is not null then reference_reached end', side, downward)}) %}
-    {% set bins = sqlroc.real_number(input.arguments.bins) %}
-    {{ return(sqlroc.extended(query, running, 'shares', {
-        'own_from': sqlroc.ratio('own_reached - amount', 'n_own'), 'own_to': sqlroc.ratio('own_reached', 'n_own'),
-        'above': sqlroc.ratio('reference_reached - reference_tied', 'n_reference'), 'reached': sqlroc.ratio('reference_reached', 'n_reference'),
-        'next_share': sqlroc.ratio('next_reached', 'n_reference'), 'mass': sqlroc.ratio('reference_mass', 'n_reference'),
-        'bin': 'case when score is not null and n_reference > 0\n            then ' ~ sqlroc.at_most('floor((1 - reference_reached / n_reference) * ' ~ bins ~ ' + 1e-9)', bins ~ ' - 1') ~ ' end'}, use='fenced')) }}
 {% endmacro %}
 
 

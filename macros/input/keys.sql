@@ -18,10 +18,15 @@
 
 
 {% macro read_key_list(argument, given, prefix) %}
-    {% set columns = [] %}
+    {% set columns, titles = [], [] %}
     {% for item in sqlroc.as_list(given) %}
         {% set column = sqlroc.read_column(item) %}
         {% if column.name in columns | map(attribute='name') | list %}{% do sqlroc.refuse(argument ~ ' lists ' ~ column.name ~ ' twice.') %}{% endif %}
+        {% set title = column.alias.strip('"`') | lower %}
+        {% if argument == 'group_by' and title in titles %}
+            {% do sqlroc.refuse('group_by would give two columns called ' ~ title ~ ". Name one: '" ~ column.name ~ " as other_name'.") %}
+        {% endif %}
+        {% do titles.append(title) %}
         {% do columns.append(dict(column, column=prefix ~ loop.index)) %}
     {% endfor %}
     {{ return(columns) }}

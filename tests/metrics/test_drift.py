@@ -71,11 +71,34 @@ def test_each_period_against_the_reference(reference, periods, bins):
     assert_rows(evaluation.score_drift("old", bins).rows(), [distances(reference, own, bins) for own in periods])
 
 
-def test_distinct_scores():
+@pytest.mark.parametrize("plan", ["group", "ranges"])
+@pytest.mark.parametrize(
+    "shifts", [[(0, 1)], [(0.5, 1)], [(0, 2), (0.4, 1), (-1, 0.7)], [(0, 1), (0, 1), (9, 1)]], ids=str
+)
+def test_crowded_distinct_scores(shifts, plan):
+    """They lie so close that the ranges plan has scores to merge."""
     generator = np.random.default_rng(1)
-    reference, *periods = (generator.normal(0, spread, 700 + 100 * spread) for spread in (2, 1, 2, 3))
-    evaluation = sqlroc.evaluate_table(sides(reference, *periods), score="p", time="day")
-    assert_rows(evaluation.score_drift("old").rows(), [distances(reference, own) for own in periods])
+    reference, *periods = (0.6 + generator.normal(*shift, 3000) / 200 for shift in [(0, 1), *shifts])
+    evaluation = sqlroc.evaluate_table(sides(reference, *periods), score="p", time="day", plan=plan)
+    assert_rows(evaluation.score_drift("old").rows(), [distances(reference, own) for own in periods], 1e-11)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [{"weight": "w", "slice_by": "part"}, {"count": "copies", "score": ["p", "q"]}, {"time": "day", "rolling": 2}],
+    ids=str,
+)
+def test_merged_ranges_change_nothing(arguments):
+    frame = scored(6, 4000, 12).assign(day=lambda frame: pd.to_datetime(frame.part, unit="D"))
+    frame[["p", "q"]] = 0.6 + frame[["p", "q"]] / 50
+    frame.loc[:9, "p"] = [math.nan, math.inf] * 5
+    merged, plain = (
+        sqlroc.evaluate_table(frame, **{"score": "p", **arguments}, plan=plan)
+        .score_drift("y = 1", threshold=0.61)
+        .rows()
+        for plan in ("ranges", "group")
+    )
+    assert_rows(merged, plain, 1e-11)
 
 
 def test_on_every_engine(warehouse):

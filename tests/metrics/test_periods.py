@@ -59,18 +59,18 @@ def table(warehouse):
     rows = [(str(moment), str(moment.replace(tzinfo=UTC).astimezone(india))) for moment in MOMENTS] + [(None, None)]
     if warehouse.dialect == "mysql":
         warehouse.execute(
-            "create table moments (p double, y int, a_date date, a_timestamp datetime, an_instant timestamp null, plain text)"
+            "create table moments (p double, y int, a_date date, a_timestamp datetime, an_instant timestamp null)"
         )
         source = inline_table({"plain": "text", "zoned": "text"}, rows, "mysql")
         instant = "convert_tz(plain, '+00:00', @@session.time_zone)"
-        warehouse.execute(f"insert into moments select 0.5, 1, date(plain), plain, {instant}, plain from {source}")
+        warehouse.execute(f"insert into moments select 0.5, 1, date(plain), plain, {instant} from {source}")
         return "moments"
     source = warehouse.table({"plain": "text", "zoned": "text"}, rows)
     columns = ", ".join(f"{sql} as {kind}" for kind, sql in zip(KINDS, COLUMNS[warehouse.dialect], strict=True))
     kind = {"spark": "temporary view moments", "clickhouse": "table moments engine = Memory"}.get(
         warehouse.name, "table moments"
     )
-    warehouse.execute(f"create {kind} as select 0.5 as p, 1 as y, {columns}, plain from {source}")
+    warehouse.execute(f"create {kind} as select 0.5 as p, 1 as y, {columns} from {source}")
     return "moments"
 
 

@@ -1,8 +1,11 @@
 {% macro about_estimated_metrics() %}{{ return({
     'name': 'estimated_metrics',
     'summary': 'Before labels arrive: the AUC, counts and rates to expect if the probabilities are calibrated.',
-    'notes': 'One row for each curve. Each case counts as a positive by its probability, and as a negative by the rest. With fit, that is the calibrated one, '
-        ~ 'and the threshold is still on the score. It cannot see a change in how scores relate to outcomes.',
+    'notes': 'One row for each curve. Each case counts as a positive by its probability, and as a negative by the '
+        ~ 'rest; rates are those of the expected counts. With fit, the probability is the calibrated one, and the '
+        ~ 'ranking and the threshold are still on the score. It cannot see a change in how scores relate to '
+        ~ 'outcomes: a model that has stopped working looks as good as ever, so compare it with the labels when '
+        ~ 'they come. It gives no interval.',
     'arguments': sqlroc.merged({'threshold': ''}, sqlroc.cost_arguments(), {'fit': none, 'method': 'isotonic'}),
     'needs': 'values',
     'needs_outcomes': false,

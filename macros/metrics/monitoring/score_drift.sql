@@ -1,8 +1,11 @@
 {% macro about_score_drift() %}{{ return({
     'name': 'score_drift',
     'summary': 'How far the scores have moved from those of the reference rows. It needs no label.',
-    'notes': 'The other rows are set against the reference rows of their group or slice, for each period. With no reference rows there, the distances are NULL; '
-        ~ 'with none at all, it is an error.',
+    'notes': 'The other rows are set against the reference rows of their group or slice, for each period. Where either '
+        ~ 'side has no score, the distances are NULL; with no reference row at all, it is an error. The PSI is the '
+        ~ "sum of (q - p) ln(q / p) over bins that end at the reference's quantiles, and a bin that is empty on one "
+        ~ 'side counts half a case there. Chance alone gives a PSI of about (bins - 1) (1 / n_reference + 1 / '
+        ~ 'n_current). Scores can move while the model stays right, and stay while it fails.',
     'arguments': {'reference': none, 'bins': 10, 'threshold': ''},
     'required': ['reference'],
     'defines': {'reference': {'kind': 'predicate', 'help': 'SQL condition that picks the reference rows.'}},

@@ -1,11 +1,19 @@
-{% macro about_weak_slices() %}{{ return({
+{# It takes no resamples: those of a small slice understate its variance, and it would be named for noise. #}
+{% macro about_weak_slices() %}
+{% set shared = {} %}
+{% for name, default in sqlroc.metric_arguments().items() %}
+    {% if name not in ('resamples', 'seed') %}{% do shared.update({name: default}) %}{% endif %}
+{% endfor %}
+{{ return({
     'name': 'weak_slices',
     'summary': 'Each slice against all other rows, worst first.',
-    'notes': 'It needs slice_by. p_holm allows for every slice that was tried in the group, period and model. Slices that are worse by more than noise, '
-        ~ 'with p_holm below 1 - confidence, come first, and then the others; each by their difference. The tests are those of compare_metrics, made more '
-        ~ 'cautious where a side has few cases. Slices of different columns overlap, so one fault may show in several. At most 1000 slices of a column are tried. '
+    'notes': 'It needs slice_by. p_holm allows for every slice that was tried in the group, period and model. Slices '
+        ~ 'that are worse by more than noise, with p_holm below 1 - confidence, come first, and then the others; '
+        ~ 'each by their difference. The tests are those of compare_metrics, made more cautious where a side has '
+        ~ 'few cases. Slices of different columns overlap, so one fault may show in several. Metrics such as '
+        ~ 'precision also differ where only the share of positives does. At most 1000 slices of a column are tried. '
         ~ 'An area takes a curve of the other rows for each slice: pass digits on large data.',
-    'arguments': sqlroc.merged({'metric': 'auc'}, sqlroc.metric_arguments(), {'min_cases': 30}),
+    'arguments': sqlroc.merged({'metric': 'auc'}, shared, {'min_cases': 30}),
     'required': ['slice_by'],
     'defines': sqlroc.merged(sqlroc.partial_arguments(), {
         'metric': {'kind': 'word', 'help': 'Any metric of metric_table.'},
@@ -53,13 +61,13 @@
         {% endfor %}
         {% do spreads.update({'spread' ~ side: sqlroc.case_of('metric', options, quoted=true)}) %}
     {% endfor %}
-    {% if input.arguments.resamples is not none %}{{ return(pairs) }}{% endif %}
     {% for side, other in [['_a', '_b'], ['_b', '_a']] %}
         {% set implied = sqlroc.ratio('variance' ~ other ~ ' * spread' ~ side, 'spread' ~ other) %}
         {% set is_few = '' if input.is_weighted or input.cluster else '(n_positive' ~ side ~ ' < 100 or n_negative' ~ side ~ ' < 100) and ' %}
         {% do floors.append('case when ' ~ is_few ~ implied ~ ' > variance' ~ side ~ '\n            then ' ~ implied ~ ' - variance' ~ side ~ ' else 0 end') %}
     {% endfor %}
-    {% set columns = dict({'shortfall': floors | join('\n        + ')}, **({'largest_z': sqlroc.z_of_few_outcomes()} if pairs.get('shares') else {})) %}
+    {% set columns = {'shortfall': floors | join('\n        + ')} %}
+    {% if pairs.get('shares') %}{% do columns.update(largest_z=sqlroc.z_of_few_outcomes()) %}{% endif %}
     {% set cautious = sqlroc.extended(query, sqlroc.extended(query, pairs, 'spreads', spreads), 'cautious', columns, use='fenced') %}
     {{ return(dict(cautious, difference_variance=pairs.difference_variance ~ ' + shortfall', largest_z='largest_z' if pairs.get('shares') else none)) }}
 {% endmacro %}

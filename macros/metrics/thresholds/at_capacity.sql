@@ -1,7 +1,9 @@
 {% macro about_at_capacity() %}{{ return({
     'name': 'at_capacity',
     'summary': 'What flagging only the top k cases catches.',
-    'notes': 'One row for each k. With per, the top k of each of its values are flagged, and then pooled. Cases tied at the edge share the places left equally.',
+    'notes': 'One row for each k. With per, the top k of each of its values are flagged, and then pooled; places that '
+        ~ 'one leaves unused do not pass to another. Cases tied at the edge share the places left equally, so '
+        ~ 'counts may be fractions. With a weight, k is a sum of weights. Rows with no label take no place.',
     'arguments': {'k': none, 'per': none, 'value': none},
     'required': ['k'],
     'defines': {

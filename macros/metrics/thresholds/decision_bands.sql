@@ -1,8 +1,11 @@
 {% macro about_decision_bands() %}{{ return({
     'name': 'decision_bands',
     'summary': 'Three bands of the score: flag, review and clear.',
-    'notes': 'Give min_recall or min_npv for the band that is cleared, and min_specificity or min_precision for the one that is flagged; or two thresholds. '
-        ~ 'The outer bands are as wide as the constraints allow. Where they would overlap, review is empty, and the fewest are flagged that meet both.',
+    'notes': 'Give min_recall or min_npv for the band that is cleared, and min_specificity or min_precision for the '
+        ~ 'one that is flagged; or two thresholds. The outer bands are as wide as the constraints allow, and one '
+        ~ 'with no constraint is empty. Where they would overlap, review is empty, and the fewest are flagged that '
+        ~ 'meet both. The constraints hold on these rows and may not on others: check the two thresholds on new '
+        ~ 'rows.',
     'arguments': {'min_recall': none, 'min_npv': none, 'min_specificity': none, 'min_precision': none, 'thresholds': none},
     'defines': {'thresholds': {'kind': 'thresholds', 'help': 'The two scores at which review and flag begin.'}},
     'columns': [
