@@ -19,8 +19,8 @@ def failures_sql(dialect, test, source, arguments):
 
 
 def on_its_engines(name):
-    slow = ["trino", "spark"] if name in ON_EVERY_ENGINE else []
-    return pytest.param(name, marks=pytest.mark.engines("duckdb", "postgres", "clickhouse", *slow))
+    slow = ["clickhouse", "trino", "spark"] if name in ON_EVERY_ENGINE else []
+    return pytest.param(name, marks=pytest.mark.engines("duckdb", "postgres", *slow))
 
 
 @pytest.mark.parametrize("name", [on_its_engines(name) for name in GATES])
