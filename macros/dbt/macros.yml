@@ -261,6 +261,7 @@ macros:
   - {name: class_key, config: {docs: {show: false}}}
   - {name: class_matrix, config: {docs: {show: false}}}
   - {name: class_of, config: {docs: {show: false}}}
+  - {name: class_of_each_label, config: {docs: {show: false}}}
   - {name: class_of_part, config: {docs: {show: false}}}
   - {name: class_order, config: {docs: {show: false}}}
   - {name: class_place, config: {docs: {show: false}}}
@@ -408,7 +409,7 @@ macros:
       - `cost_tp=0`: Cost of a caught positive; negative for a gain.
       - `cost_tn=0`: Cost of a cleared negative; negative for a gain.
       - `thresholds`: Give rows for these thresholds only.
-      - `points`: Give at most so many rows a curve, both ends kept.
+      - `points`: Give at most so many rows a curve, spread evenly along the ROC curve, both ends kept.
       - `prevalence`: Restate rates and costs for this share of positives.
 
       For the input arguments, see roc_auc.
@@ -598,6 +599,7 @@ macros:
   - {name: few_units_factor, config: {docs: {show: false}}}
   - {name: fewest_units, config: {docs: {show: false}}}
   - {name: filled, config: {docs: {show: false}}}
+  - {name: first_cells, config: {docs: {show: false}}}
   - {name: first_problem, config: {docs: {show: false}}}
   - name: fit_isotonic
     description: |
@@ -965,7 +967,7 @@ macros:
       Arguments:
 
       - `thresholds`: Give rows for these thresholds only.
-      - `points`: Give at most so many rows a curve, both ends kept.
+      - `points`: Give at most so many rows a curve, spread evenly along the ROC curve, both ends kept.
 
       For the input arguments, see roc_auc.
 
@@ -1068,7 +1070,7 @@ macros:
 
       Input arguments:
 
-      - `score`: Column of scores. Several compare models.
+      - `score`: Column of scores. With several, the result has a model column.
       - `label`: Column of true outcomes.
       - `positive`: The positive label. Not needed for 0/1, -1/1, true/false or yes/no.
       - `direction`: Which scores point to positive: higher (default) or lower.
@@ -1087,7 +1089,7 @@ macros:
       - `cluster`: Column that names the patient, customer or site, for rows that are not independent.
       - `positives`: In place of label: column of positives at each score.
       - `negatives`: In place of label: column of negatives at each score.
-      - `weighted`: The source came from score_counts with a weight.
+      - `weighted`: The source came from score_counts with a weight. Python sees that by itself.
       - `tp`: In place of label: column of true positives at each threshold.
       - `fp`: In place of label: column of false positives at each threshold.
       - `tn`: In place of label: column of true negatives at each threshold.
@@ -1123,7 +1125,7 @@ macros:
       Arguments:
 
       - `thresholds`: Give rows for these thresholds only.
-      - `points`: Give at most so many rows a curve, both ends kept.
+      - `points`: Give at most so many rows a curve, spread evenly along the ROC curve, both ends kept.
 
       For the input arguments, see roc_auc.
 
@@ -1184,6 +1186,7 @@ macros:
       - {name: source, description: "The table of scored rows, such as ref('scored')."}
   - {name: score_range, config: {docs: {show: false}}}
   - {name: score_values, config: {docs: {show: false}}}
+  - {name: seems_distinct, config: {docs: {show: false}}}
   - {name: select, config: {docs: {show: false}}}
   - {name: select_items, config: {docs: {show: false}}}
   - name: sensitivity
@@ -1222,6 +1225,7 @@ macros:
   - {name: spelling, config: {docs: {show: false}}}
   - {name: standard_dialect, config: {docs: {show: false}}}
   - {name: starts_stretch, config: {docs: {show: false}}}
+  - {name: streamed_either_way, config: {docs: {show: false}}}
   - {name: streamed_sums, config: {docs: {show: false}}}
   - {name: sum_of, config: {docs: {show: false}}}
   - {name: sum_of_tie, config: {docs: {show: false}}}
@@ -1251,6 +1255,7 @@ macros:
   - {name: summed_bins, config: {docs: {show: false}}}
   - {name: sums_at_threshold, config: {docs: {show: false}}}
   - {name: table_checks, config: {docs: {show: false}}}
+  - {name: tail_variable, config: {docs: {show: false}}}
   - {name: ten_to, config: {docs: {show: false}}}
   - {name: term_of_case, config: {docs: {show: false}}}
   - {name: term_of_part, config: {docs: {show: false}}}
@@ -1330,7 +1335,7 @@ macros:
       Arguments:
 
       - `thresholds`: Give rows for these thresholds only.
-      - `points`: Give at most so many rows a curve, both ends kept.
+      - `points`: Give at most so many rows a curve, spread evenly along the ROC curve, both ends kept.
       - `beta`: Adds f_beta, in which recall counts beta times as much as precision.
       - `confidence`: Level of the intervals, such as 0.95.
       - `prevalence`: Restate rates and costs for this share of positives.
@@ -1370,6 +1375,7 @@ macros:
   - {name: unusable_arguments, config: {docs: {show: false}}}
   - {name: usable_score, config: {docs: {show: false}}}
   - {name: value_where, config: {docs: {show: false}}}
+  - {name: variance_by_logs, config: {docs: {show: false}}}
   - {name: variance_factor, config: {docs: {show: false}}}
   - {name: variance_scale, config: {docs: {show: false}}}
   - name: weak_slices
@@ -1417,7 +1423,6 @@ macros:
   - {name: with_blocks, config: {docs: {show: false}}}
   - {name: with_caution, config: {docs: {show: false}}}
   - {name: with_class_factors, config: {docs: {show: false}}}
-  - {name: with_classes, config: {docs: {show: false}}}
   - {name: with_defaults, config: {docs: {show: false}}}
   - {name: with_drift_shares, config: {docs: {show: false}}}
   - {name: with_empty_rows, config: {docs: {show: false}}}
