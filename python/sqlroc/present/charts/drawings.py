@@ -36,8 +36,13 @@ _BIN_ENDS = ("mean_score", "observed", "low", "high")
 _RATES = ["recall", "precision", "specificity"]
 
 
-def roc(points: Spec, marked: Spec, crossings: Spec, names: Names, legend: str | None = None) -> Spec:
-    x, y = share_axis("fpr", "False positive rate (1 - specificity)"), share_axis("recall", "Recall (sensitivity)")
+def roc(
+    points: Spec, marked: Spec, crossings: Spec, names: Names, legend: str | None = None, plain: bool = False
+) -> Spec:
+    """A `plain` one is worded as a diagnostic study would word it."""
+    x = share_axis("fpr", "1 - specificity" if plain else "False positive rate (1 - specificity)")
+    y = share_axis("recall", "Sensitivity" if plain else "Recall (sensitivity)")
+    chance = data([] if plain else [{"fpr": 0.7, "recall": 0.7}])
     place = {"x": x, "y": y}
     crossing: Spec = {
         "shape": "cross",
@@ -51,7 +56,7 @@ def roc(points: Spec, marked: Spec, crossings: Spec, names: Names, legend: str |
     return {
         "layer": [
             diagonal(x, y),
-            layer(data([{"fpr": 0.7, "recall": 0.7}]), "text", place, text="chance", color=MUTED, dx=26, dy=6),
+            layer(chance, "text", place, text="chance", color=MUTED, dx=26, dy=6),
             layer(points, "line", place | {"order": sequence()} | line_style(names, legend)),
             _hover(points, place),
             _dots(marked, place, line_style(names, legend)),

@@ -157,6 +157,11 @@ def title_of(figure: str) -> str:
     return _TITLES.get(figure, figure.replace("_", " ").capitalize())
 
 
+def _in_a_sentence(figure: str) -> str:
+    title = title_of(figure)
+    return title if title[:2].isupper() or figure in ("brier", "youden_j") else title[0].lower() + title[1:]
+
+
 def _is_predicted(request: Request) -> bool:
     return request.result.arguments.get("predicted") is not None
 
@@ -238,8 +243,7 @@ def _differences(request: Request, keys: list[str]) -> Estimates:
     result = request.result
     rows, between = result.rows(), result.arguments.get("between")
     names = _metric_names(request, rows)
-    what = title_of(names[0]) if len(names) == 1 else "metrics"
-    what = what if what[:2].isupper() else what.lower()
+    what = _in_a_sentence(names[0]) if len(names) == 1 else "metrics"
     is_of_slices = result.macro == "weak_slices"
     if is_of_slices:
         title = f"Each slice's {what} less that of all other rows"
@@ -250,11 +254,12 @@ def _differences(request: Request, keys: list[str]) -> Estimates:
         title = f"Differences in {what} between {'models' if between is None else 'values of ' + name_of(between)}"
     items = []
     for name in names:
+        figure = f"Difference in {_in_a_sentence(name)}"
         worse = 1 if name in macros_for().lower_is_better() else -1
         for row in (row for row in rows if row.get("metric", "auc") == name):
             ends, p_holm = [row[f"difference{end}"] for end in ("", "_low", "_high")], row["p_holm"]
             stands_out = p_holm is not None and p_holm < _NOISE and (not is_of_slices or worse * ends[0] > 0)
-            items.append(Estimate(row, title_of(name), *ends)._replace(guide=0, p_holm=p_holm, stands_out=stands_out))
+            items.append(Estimate(row, figure, *ends)._replace(guide=0, p_holm=p_holm, stands_out=stands_out))
     notes = [
         f"With {percent(_level(request))} intervals, each for its own difference.",
         f"Large dots: {'worse by ' if is_of_slices else ''}more than noise, as Holm's p is below {_NOISE}.",

@@ -24,9 +24,10 @@ def interval_lists(found: Estimates) -> Spec:
     lists: dict[str, list[Spec]] = {}
     for figure, items in figures.items():
         is_share = items[0].guide != 1 and all(abs(end or 0) <= 1 for item in items for end in (item.value, item.high))
+        has_roles = len({item.role for item in items}) > 1
         for item in sorted(items, key=lambda item: places[identity(item.row, found.keys)]):
             name = figure if is_alone else names[identity(item.row, found.keys)]
-            point = item.point(name, with_role=len(items) > 1) | {"guide": item.guide}
+            point = item.point(name, with_role=has_roles) | {"guide": item.guide}
             lists.setdefault("" if is_alone and is_share else figure, []).append(point)
     specs = [_list(points, next(iter(names.values())) if is_alone else title) for title, points in lists.items()]
     return {"concat": specs, "columns": 1, "spacing": 20, "align": "each"} if specs[1:] else specs[0]
@@ -34,7 +35,8 @@ def interval_lists(found: Estimates) -> Spec:
 
 def _list(points: list[Spec], title: str) -> Spec:
     """One line each: a dot, its interval, and the figures at the right."""
-    x = axis("value", title or None, zero=False)
+    # With no interval to judge it by, a small gap would look large on an axis that is cut.
+    x = axis("value", title or None, zero=all(point["low"] is None for point in points))
     look = {"title": None, "domain": False, "ticks": False, "labelPadding": 8, "grid": True}
     y = {"field": "name", "type": "nominal", "scale": {"domain": [point["name"] for point in points]}, "axis": look}
     rows, guides = data(points), {point["guide"] for point in points}

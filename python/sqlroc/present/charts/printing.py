@@ -65,9 +65,14 @@ def sized(chart: Spec, size: Sequence[float]) -> Spec:
     config["title"] |= {"fontSize": 10, "subtitleFontSize": 8, "offset": 6, "limit": width - 10}
     config["text"]["fontSize"] = 8
     tints = [part["encoding"].get("color", {}) for part in _layers(spec)]
-    longest = max((len(str(name)) for tint in tints for name in tint.get("scale", {}).get("domain", ())), default=0)
-    below = {"orient": "bottom", "direction": "horizontal", "columns": max(1, (width - 50) // (40 + 5 * longest))}
-    config["legend"] |= {"orient": "bottom-right"} if spec.get("usermeta", {}).get("has_free_corner") else below
+    names = {name for tint in tints if tint.get("legend") for name in tint["scale"]["domain"]}
+    entry = 30 + 4 * max(map(len, names), default=0)
+    # Below an ROC chart's diagonal lies an empty triangle.
+    fits_inside = (
+        spec.get("usermeta", {}).get("has_free_corner") and entry / width + (len(names) + 1) * 12 / height < 0.72
+    )
+    below = {"orient": "bottom", "direction": "horizontal", "columns": max(1, (width - 50) // (entry + 15))}
+    config["legend"] |= {"orient": "bottom-right"} if fits_inside else below
     config["legend"] |= {"offset": 6, "labelFontSize": 8, "titleFontSize": 8, "labelLimit": width - 80}
     return spec | {"width": width, "height": height, "padding": 5, "autosize": {"type": "fit", "contains": "padding"}}
 

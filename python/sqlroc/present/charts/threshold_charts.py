@@ -23,7 +23,7 @@ from sqlroc.present.formatting import amount, percent, rate
 _MOST_LABELLED = 3
 _HISTOGRAM_POINTS = 2000
 # The height of a label, as a share of the chart's.
-_LINE = 0.055
+_LINE = 0.06
 _CRITERIA = {"cost": "the lowest cost", "youden_j": "the highest Youden's J"}
 
 
@@ -38,7 +38,8 @@ def roc_chart(request: Request) -> Spec:
         ]
     rivals = {} if request.plain else {curve.name: curve.rows for curve in curves}
     crossed = [crossing.as_point() for crossing in crossings(rivals)]
-    spec = drawings.roc(data(points), data(marked), data(crossed), names, legend_title(curve_keys(runner)))
+    legend = None if request.plain and curve_keys(runner) == ["model"] else legend_title(curve_keys(runner))
+    spec = drawings.roc(data(points), data(marked), data(crossed), names, legend, request.plain)
     spec["layer"] += _threshold_labels(request, curves, names, "fpr", "recall", align="left", dx=8, dy=11)
     notes = [_mark_note(request, curves), _labels_note(request, curves)]
     if request.confidence is not None:
@@ -204,7 +205,13 @@ def _threshold_labels(
     """The marked thresholds and a few round ones, leaving out any that would print over another."""
     if len(curves) > _MOST_LABELLED:
         return []
-    marked = [point | {"label": point["threshold"]} for point in _points(curves, names)[1]]
+    # Without colour, only its name ties a label to its curve.
+    is_named = request.plain and len(curves) > 1
+    marked = [
+        point | {"label": f"{curve.name} {point['threshold']}" if is_named else point["threshold"]}
+        for curve, name in zip(curves, names, strict=True)
+        for point in curve.points(curve.marked, name)
+    ]
     along = landmarks(request, curves) if _has_landmarks(request, curves) else []
     others = [
         point | {"label": row["text"]}
@@ -234,7 +241,7 @@ def _threshold_labels(
 
 def _is_free(point: Spec, placed: Sequence[Spec], x: str, y: str) -> bool:
     return not any(
-        abs(point[x] - other[x]) < 0.03 + 0.018 * max(len(point["label"]), len(other["label"]))
+        abs(point[x] - other[x]) < 0.03 + 0.022 * max(len(point["label"]), len(other["label"]))
         and abs(point[y] - other[y]) < 0.9 * _LINE
         for other in placed
     )
