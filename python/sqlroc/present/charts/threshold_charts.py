@@ -21,7 +21,7 @@ from sqlroc.present.curves import Row, curve_keys, has_models, name_of, split
 from sqlroc.present.formatting import amount, percent, rate
 
 _MOST_LABELLED = 3
-_HISTOGRAM_POINTS = 2000
+_HISTOGRAM_POINTS = 1000
 # The height of a label, as a share of the chart's.
 _LINE = 0.06
 _CRITERIA = {"cost": "the lowest cost", "youden_j": "the highest Youden's J"}
@@ -207,7 +207,7 @@ def _threshold_labels(
         return []
     # Without colour, only its name ties a label to its curve.
     is_named = request.plain and len(curves) > 1
-    marked = [
+    marked: list[Spec] = [
         point | {"label": f"{curve.name} {point['threshold']}" if is_named else point["threshold"]}
         for curve, name in zip(curves, names, strict=True)
         for point in curve.points(curve.marked, name)
