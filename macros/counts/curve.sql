@@ -50,12 +50,6 @@
 {% endmacro %}
 
 
-{# From the strictest threshold to the loosest. #}
-{% macro along_curve(score='score') -%}
-    {{ sqlroc.sorted_by(score, 'desc', 'first') }}
-{%- endmacro %}
-
-
 {# The first row of each curve, whose `place` is 1, is taken twice, and one copy emptied. Rows with no score are dropped. #}
 {% macro with_opening_row(query, running, ends) %}
     {% set columns = {'score': 'case when counted = 1 then score end'} %}
@@ -67,17 +61,4 @@
     {{ return(sqlroc.then(query, running, 'opened', [running.curve_keys, columns, sqlroc.in_every_measure(running, ['n_positive', 'n_negative']), 'n_missing'],
         ['cross join ' ~ sqlroc.constant_column('copies', 'counted', [0, 1])], ['(counted = 1 and score is not null or counted = 0 and place = 1)'],
         note='Each curve opens with a row that flags nobody.')) }}
-{% endmacro %}
-
-
-{% macro not_flagged(relation) %}
-    {% set columns = {} %}
-    {% for suffix in relation.measures %}
-        {% for rest, flagged, total in [['tn', 'fp', 'n_negative'], ['fn', 'tp', 'n_positive']] %}
-            {% set difference = total ~ suffix ~ ' - ' ~ flagged ~ suffix %}
-            {% do columns.update({rest ~ suffix: difference if '_rows' not in relation.measures or suffix not in ('', '_squares', '_flag_cost', '_pass_cost')
-                else 'case when ' ~ flagged ~ '_rows = ' ~ total ~ '_rows then 0 else ' ~ (difference if 'cost' in suffix else 'abs(' ~ difference ~ ')') ~ ' end'}) %}
-        {% endfor %}
-    {% endfor %}
-    {{ return(columns) }}
 {% endmacro %}

@@ -32,12 +32,6 @@
 {% endmacro %}
 
 
-{# At about how many places a macro cuts the curve. #}
-{% macro cuts_wanted(input) %}
-    {{ return(([input.arguments.get('points'), input.arguments.get('bins')] | select('number') | list + [1]) | first) }}
-{% endmacro %}
-
-
 {# Python's look at the first rows, which it passes back as `probed`. #}
 {% macro probe(source=none) %}
     {% set about = {'name': 'probe', 'summary': 'Which plan suits the first rows.', 'arguments': {}, 'needs_outcomes': kwargs.get('label') is not none} %}

@@ -11,29 +11,28 @@
     {% set needed = sqlroc.extended(query, rows, 'needed', {}, where=[sqlroc.spell('is_among', 'score_range', 'open_range', ranges.name)] if wanted.refine else []) %}
     {% set fine = sqlroc.per_score(query, input, dict(needed, riding={}, within=['score_range'], label=rows.label and dict(rows.label, is_checked=false))) %}
 
-    {% set within, along = sqlroc.qualified('r', keys + ['score_range']).values() | list, [sqlroc.along_curve('s.score')] %}
+    {% set within, along, counted = keys + ['score_range'], [sqlroc.along_curve()], sqlroc.measure(rows, '_rows') %}
+    {% set inside = {'cases_read': sqlroc.of_group('sum', 'positives' ~ counted ~ ' + negatives' ~ counted, within)} %}
     {% set columns = dict(sqlroc.qualified('r', keys), score='coalesce(s.score, r.score)') %}
     {% for suffix in rows.measures %}
         {% for class, flagged in [['positive', 'tp'], ['negative', 'fp']] %}
-            {% set amount = class ~ 's' ~ suffix %}
-            {% set own = 'coalesce(s.' ~ amount ~ ', r.' ~ amount ~ ')' %}
-            {% do columns.update({amount: own, 'n_' ~ class ~ suffix: 'r.n_' ~ class ~ suffix}) %}
-            {% if not wanted.is_summed or flagged ~ suffix in wanted.uses %}
-                {% do columns.update({flagged ~ suffix: 'r.' ~ flagged ~ suffix ~ ' - r.' ~ amount ~ ' + sum(' ~ own ~ ')\n            ' ~ sqlroc.over(within, along)}) %}
+            {% set amount, sum = class ~ 's' ~ suffix, flagged ~ suffix %}
+            {% do columns.update({amount: 'coalesce(s.' ~ amount ~ ', r.' ~ amount ~ ')', 'n_' ~ class ~ suffix: 'r.n_' ~ class ~ suffix}) %}
+            {% if not wanted.is_summed or sum in wanted.uses %}
+                {% do inside.update({sum: 'sum(' ~ amount ~ ') ' ~ sqlroc.over(within, along)}) %}
+                {% do columns.update({sum: 'case when s.score > r.score then r.' ~ sum ~ ' - r.' ~ amount ~ ' + s.' ~ sum ~ ' else r.' ~ sum ~ ' end'}) %}
             {% endif %}
         {% endfor %}
     {% endfor %}
-    {% set counted = sqlroc.measure(rows, '_rows') %}
-    {% do columns.update({'n_missing': 'r.n_missing', 'range_cases': 'r.positives' ~ counted ~ ' + r.negatives' ~ counted,
-        'cases_read': sqlroc.of_group('sum', 's.positives' ~ counted ~ ' + s.negatives' ~ counted, within)}) %}
-    {% if not wanted.is_summed %}{% do columns.update(place='r.place * row_number() ' ~ sqlroc.over(within, along, none)) %}{% endif %}
+    {% do columns.update({'n_missing': 'r.n_missing', 'range_cases': 'r.positives' ~ counted ~ ' + r.negatives' ~ counted, 'cases_read': 's.cases_read'}) %}
+    {% if not wanted.is_summed %}{% do columns.update(place='case when s.score < r.top_score then 2 else r.place end') %}{% endif %}
     {% if wanted.ends %}
-        {% do columns.update({'top_score': 'coalesce(s.score, r.top_score)',
-            'next_score': 'coalesce(' ~ sqlroc.neighbour('lead', 's.score', within, along) ~ ', r.next_score)'}) %}
+        {% do inside.update(next_score=sqlroc.neighbour('lead', 'score', within, along)) %}
+        {% do columns.update({'top_score': 'coalesce(s.score, r.top_score)', 'next_score': 'coalesce(s.next_score, r.next_score)'}) %}
     {% endif %}
-    {#- A plain test for a NULL score would be moved down to the source, and spell out the label of every row. #}
+    {% set fine = sqlroc.extended(query, fine, 'inside_ranges', inside) %}
     {% set running = sqlroc.then(query, ranges, 'refined', [columns],
-        [sqlroc.join_on(fine.name, 's', 'r', keys, ['s.score_range = r.open_range', 's.score <= r.top_score'], sqlroc.matching_join('left_join'))],
+        [sqlroc.join_on(fine.name, 's', 'r', keys, ['s.score_range = r.open_range', 's.score is not null'], sqlroc.matching_join('left_join'))],
         [] if sqlroc.dialect().has_safe_joins else ['coalesce(r.place, 0) > 0'], alias='r') %}
     {{ return(sqlroc.checked(query, running, [{'when': sqlroc.differs('cases_read', 'range_cases'), 'message': [sqlroc.unstable_source()]}], 'stable')) }}
 {% endmacro %}
@@ -69,6 +68,12 @@
             else score
         end
 {%- endmacro %}
+
+
+{# At about how many places a macro cuts the curve. #}
+{% macro cuts_wanted(input) %}
+    {{ return(([input.arguments.get('points'), input.arguments.get('bins')] | select('number') | list + [1]) | first) }}
+{% endmacro %}
 
 
 {# Whether two readings of one sum differ by more than their rounding. #}
