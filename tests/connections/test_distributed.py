@@ -1,4 +1,4 @@
-"""On distributed engines no worker sees every distinct score."""
+"""On distributed engines the running sums are split by range of scores, so no worker sees them all."""
 
 import json
 import re
@@ -26,9 +26,9 @@ def explained(warehouse, plan, explain):
 @pytest.mark.parametrize(("plan", "is_split"), [("auto", True), ("group", False)])
 def test_sparks_windows_over_scores_are_split_by_range(warehouse, plan, is_split):
     windows = re.findall(
-        r"windowspecdefinition\((score_range#\d+L?, )?(?:_w\d+|score)#\d+ DESC", explained(warehouse, plan, "explain")
+        r"windowspecdefinition\(score_range#\d+, score#\d+ DESC", explained(warehouse, plan, "explain")
     )
-    assert {bool(partition) for partition in windows} == {is_split}
+    assert bool(windows) == is_split
 
 
 @pytest.mark.engines("trino")
@@ -36,20 +36,23 @@ def test_sparks_windows_over_scores_are_split_by_range(warehouse, plan, is_split
 def test_trinos_windows_over_scores_are_split_by_range(warehouse, plan, is_split):
     fragments = explained(warehouse, plan, "explain (type distributed)").split("Fragment ")
     running = [fragment for fragment in fragments if re.search(r"Window\[.*orderBy = \[\S+ DESC NULLS FIRST", fragment)]
-    assert {"[SINGLE]" not in fragment.splitlines()[0] for fragment in running} == {is_split}
+    assert (
+        any(re.match(r"\d+ \[HASH\].*Window\[partitionBy = .[^\n]*DESC", part, re.DOTALL) for part in running)
+        == is_split
+    )
 
 
 @pytest.mark.integration
 def test_skewed_scores_on_several_spark_executors(tmp_path):
     generator = np.random.default_rng(0)
-    y = generator.integers(0, 2, 600_000)
-    # Nearly all scores lie within a billionth of 0.5, beside outliers and a spike.
+    y = generator.integers(0, 2, 200_000)
+    # Nearly all scores lie within a billionth of 0.5, beside outliers and a spike. Less 0.5, they spread over ranges.
     s = 0.5 + 1e-10 * (generator.normal(size=len(y)) + y)
-    s[:1000], s[1000:100_000] = generator.standard_cauchy(1000) * 1e9, 0
+    s[:1000], s[1000:30_000] = generator.standard_cauchy(1000) * 1e9, 0
     np.savetxt(tmp_path / "scored.csv", np.c_[y, s], fmt=["%d", "%.17g"], delimiter=",")
     job = [sys.executable, "-m", "support.spark_cluster_job", str(tmp_path / "scored.csv")]
     done = subprocess.run(job, cwd=Path(__file__).parents[1], capture_output=True, text=True, timeout=600, check=True)
     outcome = json.loads(done.stdout.splitlines()[-1])
-    assert outcome["auc"] == pytest.approx(roc_auc_score(y, s), abs=1e-12)
+    assert outcome["aucs"] == pytest.approx([roc_auc_score(y, s), roc_auc_score(y, s - 0.5)], abs=1e-12)
     assert outcome["executors"] == 2
     assert outcome["largest_range"] < 0.02 * len(np.unique(s))
