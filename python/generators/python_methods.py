@@ -87,14 +87,14 @@ def _help(about: Declaration) -> str:
     arguments = [f"{name}: {about.kinds[name].help}" for name in about.arguments]
     columns = [f"{', '.join(names.split())}: {text}" for names, _, text in about.columns]
     source, inputs, own = example_of(about)
-    example = f"evaluate_table({_call(source, **inputs)})"
+    example = textwrap.fill(f"evaluate_table({_call(source, **inputs)})", 99, subsequent_indent=" " * 8)
     return "\n\n".join(
         [
             about.summary,
             textwrap.fill(about.notes, 108),
             _section("Arguments", [*arguments, "inputs: Any of evaluate_table's input arguments, for this call."]),
             _section("Columns", columns),
-            f"Example:\n    ev = {textwrap.fill(example, 99, subsequent_indent=' ' * 8)}\n    ev.{about.name}({_call(**own)})",
+            f"Example:\n    ev = {example}\n    ev.{about.name}({_call(**own)})",
         ]
     )
 

@@ -56,7 +56,7 @@ def test_every_argument_has_an_option(macro):
             "--score grade --levels mild,moderate,severe --thresholds severe",
             {"score": "grade", "levels": ["mild", "moderate", "severe"], "thresholds": ["severe"]},
         ),
-        ("at_capacity", "--k 3,10 --per site --value p", {"k": [3, 10], "per": "site", "value": "p"}),
+        ("at_capacity", "--k 3,5 --k 10 --per site --value p", {"k": [3, 5, 10], "per": "site", "value": "p"}),
         ("score_drift", "--reference \"site = 'a'\" --bins 3", {"reference": "site = 'a'", "bins": 3}),
         ("calibration_curve", "--edges 0.2,0.6", {"edges": [0.2, 0.6]}),
         ("cross_validated_threshold", "--folds 3 --seed 1", {"folds": 3, "seed": 1}),

@@ -96,6 +96,7 @@ def test_an_empty_table_gives_nulls(run, folder):
         (f"cost-curve scored.csv {USUAL} --cost-fn -1 --cost-fp 1", "cost_fn must be"),
         (f"cost-curve scored.csv {USUAL} --cost-fn 1,000 --cost-fp 1", "--cost-fn must be a number"),
         (f"roc-auc scored.csv {USUAL} --where sit=7", "Did you mean 'site'?"),
+        (f"roc-auc scored.csv {USUAL} --where score>0 --where score<1", "--where takes one value"),
         (f"compare-groups scored.csv {USUAL}", "needs --between"),
         (f"confusion-matrix scored.csv {USUAL} --token threshold=:cutoff", "rendered but not run"),
         (f"roc-auc scored.csv {USUAL} --sql --dialect bigquery", "cannot read the file"),

@@ -33,7 +33,7 @@ def argument_options(arguments: Mapping[str, Argument], hidden: Iterable[str] = 
         options.append(
             click.Option(
                 [flag_of(name)],
-                multiple=is_repeated,
+                multiple=True,
                 metavar=_METAVARS.get(about.kind, about.kind.name),
                 help=about.help + repeats * is_repeated + " null flags nobody." * (about.kind is Kind.THRESHOLD),
                 hidden=name in hidden,
@@ -98,11 +98,16 @@ def _read(name: str, about: Argument, given: Any, has_levels: bool) -> Any:
             return number_or_text(name, text)
         return _number(name, text) if about.kind in (Kind.NUMBER, Kind.NUMBERS, Kind.THRESHOLDS) else text
 
+    if about.kind is Kind.FLAG:
+        return given
     if about.kind in _COLUMN_LISTS:
         return given[0] if len(given) == 1 else list(given)
     if about.per_model and (len(given) > 1 or re.match(r"[^<>,]+=", given[0])):
         return {model: value(text) for model, text in _pairs(name, given, about.kind is not Kind.VALUES).items()}
-    return value(given[0] if about.per_model else given)
+    if len(set(given)) > 1 and about.kind not in LISTS:
+        advice = " Join the conditions with and." * (about.kind is Kind.PREDICATE)
+        raise ArgumentError(f"{flag_of(name)} takes one value, and is given {len(given)}.{advice}")
+    return value(",".join(given) if about.kind in LISTS else given[0])
 
 
 def number_or_text(name: str, text: str) -> int | float | str | None:
