@@ -28,7 +28,7 @@ def service():
 
 
 def evaluate(connection, **more):
-    return evaluate_table("scored", connection=connection, score="p", label="y", **more)
+    return evaluate_table("scored", connection=connection, score="p", label="y", plan="group", **more)
 
 
 @pytest.mark.parametrize("client", DIALECTS)
@@ -39,7 +39,7 @@ def test_a_query_arrives_as_it_was_written(service, client):
     assert evaluation.runner.engine.dialect == DIALECTS[client]
     assert service.queries[-1] == result.sql
     assert "'5%%'" in result.sql
-    with evaluation.runner.reading("", {}) as (_, arguments):
+    with evaluation.runner.reading(None, {}) as (_, arguments):
         assert arguments["score"].type == "double"
 
 

@@ -49,13 +49,11 @@ def test_a_transaction_begun_between_two_calls_survives_too():
     assert connection.sql("select max(y) from scored").fetchall() == [(2,)]
 
 
-def test_the_report_reads_the_rows_for_one_sort():
+def test_the_group_plan_reads_each_row_once():
     connection, seen = duckdb.connect(), []
     connection.create_function("noting", lambda s: seen.append(s) or s, ["DOUBLE"], "DOUBLE", side_effects=True)
     connection.execute(f"create view scored as select y, noting(s) as s from {ROWS}")
-    assert "Cost" in str(
-        evaluate_table("scored", connection=connection, score="s", label="y", plan="group", cost_fn=2, cost_fp=1)
-    )
+    assert evaluate_table("scored", connection=connection, score="s", label="y", plan="group").auc == 0.75
     assert len(seen) == 4
 
 

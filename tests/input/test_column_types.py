@@ -22,7 +22,7 @@ BERLIN = [datetime(2026, 3, 1, *time, tzinfo=ZoneInfo("Europe/Berlin")) for time
 def handed_over(evaluation, argument="score", **own):
     """The column as a macro gets it, and its values."""
     runner = evaluation.runner
-    with runner.reading("", runner.accepted("", own)) as (table, arguments):
+    with runner.reading(None, runner.accepted(own)) as (table, arguments):
         column = arguments[argument]
         return column, [value for (value,) in runner.engine.fetch(f"select {column} from {table}").values]
 
@@ -94,7 +94,7 @@ def test_engines(warehouse):
     evaluation = warehouse.evaluate(
         expr(f"select {columns} from {table}"), group_by=[f"c{n}" for n in range(len(expected))]
     )
-    with evaluation.runner.reading("", {}) as (_, arguments):
+    with evaluation.runner.reading(None, {}) as (_, arguments):
         found = [column.type for column in arguments["group_by"]]
     assert found == ["" if warehouse.name == "sqlite" else kind for kind in expected.values()]
 
@@ -224,7 +224,7 @@ def test_what_is_no_time(write, cells, message):
 def test_arguments_go_by_their_kind(write):
     evaluation = evaluate_table(write("p,age,site\n1,9,007\n2,10,7\n"), score="p")
     assert handed_over(evaluation, "reference", reference="age < 10")[1] == [True, False]
-    with evaluation.runner.reading("", {"slice_by": ["site", "age"]}) as (_, arguments):
+    with evaluation.runner.reading(None, {"slice_by": ["site", "age"]}) as (_, arguments):
         assert [column.type for column in arguments["slice_by"]] == ["text", "integer"]
     with pytest.raises(DataError, match=r"when holds integer values, not dates.*serial"):
         handed_over(evaluate_table(score=[1]), "time", time=[45292])

@@ -50,7 +50,9 @@ def test_prevalence_restates_by_bayes_rule():
     seen = only(evaluate().confusion_matrix(0.5, confidence=0.95))
     hit, alarm = seen["recall"] * 0.02, seen["fpr"] * 0.98
     expected = {name: seen[name] for name in ("tp", "fp", "tn", "fn", "recall", "recall_low", "lr_positive_high")}
-    expected |= {"precision": hit / (hit + alarm), "npv": (0.98 - alarm) / (1 - hit - alarm), "precision_low": None}
+    expected |= {"precision": hit / (hit + alarm), "npv": (0.98 - alarm) / (1 - hit - alarm)}
+    odds = seen["lr_positive_low"] * 0.02 / 0.98
+    expected |= {"precision_low": odds / (1 + odds), "accuracy_low": None}
     expected |= {"expected_cost": 10 * (0.02 - hit) + alarm}
     restated = evaluate().confusion_matrix(0.5, confidence=0.95, prevalence=0.02, cost_fn=10, cost_fp=1)
     assert_rows(restated.rows(), [expected])
