@@ -306,6 +306,15 @@ def test_detection_limits_and_levels_are_shown_as_the_data_writes_them(tmp_path,
     assert [mark["at"] for mark in drawn(unused.threshold_metrics().plot(thresholds=levels[1]), "rule")] == [None] * 2
 
 
+def test_intervals_that_one_cluster_cannot_give_are_left_out(scored, drawn):
+    evaluation = evaluate_table(scored(100).assign(site=1), score="p", label="y", cluster="site")
+    reliability, roc = evaluation.calibration_curve().plot(), evaluation.roc_curve().plot(confidence=0.95)
+
+    assert {point["low"] for point in drawn(reliability, "circle")} == {None}
+    assert {point["recall_high"] for point in drawn(roc, "area")} <= {None}
+    assert "NaN" not in reliability._repr_svg_() + roc._repr_svg_()
+
+
 def test_rare_events_get_a_reliability_diagram_on_log_axes(scored):
     rows = scored(2000).assign(rare=lambda rows: rows.p / 100)
     shown = [texts(evaluate_table(rows, score=score, label="y").calibration_curve().plot()) for score in ("p", "rare")]

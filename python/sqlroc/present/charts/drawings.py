@@ -169,7 +169,10 @@ def reliability(bins: Spec, floor: float | None = None) -> Spec:
         for own in (x, y):
             own["scale"] = {"type": "log", "domain": [floor, 1], "clamp": True}
             own["axis"] = {"title": own["axis"]["title"] + " (log scale)", "format": "~%", "values": powers}
-    at_floor: list[Spec] = [{"calculate": f"max(datum.{end}, {floor or 0})", "as": f"{end}_at"} for end in _BIN_ENDS]
+    at_floor: list[Spec] = [
+        {"calculate": f"max(isValid(datum.{end}) ? datum.{end} : datum.observed, {floor or 0})", "as": f"{end}_at"}
+        for end in _BIN_ENDS
+    ]
     place = {"x": x | {"field": "mean_score_at"}, "y": y | {"field": "observed_at"}}
     interval = place | {"y": y | {"field": "low_at"}, "y2": {"field": "high_at"}}
     tip = {"tooltip": tooltip(cases=",", **dict.fromkeys(_BIN_ENDS, ".3~p"))}
@@ -198,7 +201,7 @@ def reliability_bin(row: Row, cases: float) -> Spec:
         "low": "observed_rate_low",
         "high": "observed_rate_high",
     }
-    return {"cases": cases} | {field: round(row[column], 8) for field, column in columns.items()}
+    return {"cases": cases} | {field: row[column] and round(row[column], 8) for field, column in columns.items()}
 
 
 def labels(points: Sequence[Spec], x: str, y: str, names: Sequence[str], **look: Any) -> list[Spec]:

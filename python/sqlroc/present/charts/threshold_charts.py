@@ -141,7 +141,8 @@ def _points(curves: Sequence[Curve], names: Sequence[str], axis: ScoreAxis | Non
 def _band(request: Request, curves: Sequence[Curve], names: Sequence[str]) -> list[Spec]:
     bands = split(request.rows_of("chart_band", confidence=request.confidence), curve_keys(request.result.runner))
     return [
-        {"curve": name} | {column: round(row[column], 5) for column in ("fpr", "recall_low", "recall_high")}
+        {"curve": name}
+        | {column: row[column] and round(row[column], 5) for column in ("fpr", "recall_low", "recall_high")}
         for curve, name in zip(curves, names, strict=True)
         for row in bands.get(curve.key, [])
     ]
