@@ -226,7 +226,7 @@ def test_arguments_go_by_their_kind(write):
     assert handed_over(evaluation, "reference", reference="age < 10")[1] == [True, False]
     with evaluation.runner.reading(None, {"slice_by": ["site", "age"]}) as (_, arguments):
         assert [column.type for column in arguments["slice_by"]] == ["text", "integer"]
-    with pytest.raises(DataError, match=r"when holds integer values, not dates.*serial"):
+    with pytest.raises(DataError, match=r"time holds integer values, not dates.*serial"):
         handed_over(evaluate_table(score=[1]), "time", time=[45292])
 
 
