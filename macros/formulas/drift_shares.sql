@@ -41,24 +41,39 @@
     scores in a range do if every period's do.
 #}
 {% macro with_ranges_merged(query, input, rows) %}
-    {% set base, periods = rows.curve_keys | reject('in', ['is_reference', 'period']) | list, ['period'] if input.time else [] %}
     {% set terms = [] %}
     {% for name in rows.measures[''] | unique %}{% do terms.append(rows.amounts[name]) %}{% endfor %}
     {% set amount = sqlroc.grouped(terms | join(' + ')) %}
     {% set doubles = sqlroc.with_replaced(query, rows, 'doubles', {'score': sqlroc.as_double('score')}) %}
     {% set stored = sqlroc.extended(query, doubles, 'in_ranges', {'score_range': sqlroc.score_range(12)}, use='kept') %}
-    {% set ranges = sqlroc.summed(query, dict(stored, riding={}), 'per_range', dict(sqlroc.as_they_are(rows.curve_keys), score='score_range'), {
-        'amount': sqlroc.as_double('sum(' ~ amount ~ ')'), 'negatives': sqlroc.as_double('sum(' ~ sqlroc.times(amount, 'is_reference') ~ ')'),
-        'x': sqlroc.ratio('sum(' ~ sqlroc.times(amount, 'score') ~ ')', 'sum(' ~ amount ~ ')'), 'lowest': 'min(score)', 'highest': 'max(score)'}, where=['score is not null']) %}
-    {% set shares = sqlroc.with_drift_shares(query, input, dict(ranges, curve_keys=base), base + periods) %}
+    {% set by = dict(sqlroc.as_they_are(rows.curve_keys), score='score_range') %}
+    {% set ranges = sqlroc.summed(query, dict(stored, riding={}), 'per_range', by, {
+        'amount': sqlroc.as_double('sum(' ~ amount ~ ')'),
+        'negatives': sqlroc.as_double('sum(' ~ sqlroc.times(amount, 'is_reference') ~ ')'),
+        'x': sqlroc.ratio('sum(' ~ sqlroc.times(amount, 'score') ~ ')', 'sum(' ~ amount ~ ')'),
+        'lowest': 'min(score)', 'highest': 'max(score)'}, where=['score is not null']) %}
+    {% set means = sqlroc.settled_means(query, input, ranges) %}
+    {% set others = sqlroc.qualified('r', rows.columns | reject('eq', 'score') | list) %}
+    {% set join = sqlroc.join_on(means.name, 'm', 'r', rows.curve_keys, ['merged_range = score_range'], 'left_join') %}
+    {{ return(sqlroc.then(query, stored, 'merged', [others, {'score': 'coalesce(mean, r.score)'}], [join], alias='r')) }}
+{% endmacro %}
+
+
+{# The mean of each range in which the order of the scores changes nothing. #}
+{% macro settled_means(query, input, ranges) %}
+    {% set base = ranges.curve_keys | reject('in', ['is_reference', 'period']) | list %}
+    {% set own = base + (['period'] if input.time else []) %}
+    {% set shares = sqlroc.with_drift_shares(query, input, dict(ranges, curve_keys=base), own) %}
+    {% set widest = sqlroc.of_group('max', 'abs(own_to - reached)', own + ['is_reference']) %}
+    {% set conditions = ['bin = ' ~ sqlroc.drift_bin(input, 'above'), '(own_from >= reached or own_to <= above)',
+        sqlroc.larger('own_to - above', 'reached - own_from') ~ '\n                < ' ~ widest ~ ' - 1e-9'] %}
     {% set judged = sqlroc.extended(query, shares, 'settled', {
-        'is_settled': 'case when bin = ' ~ sqlroc.drift_bin(input, 'above') ~ '\n            and (own_from >= reached or own_to <= above)\n            and '
-            ~ sqlroc.larger('own_to - above', 'reached - own_from') ~ '\n            < ' ~ sqlroc.of_group('max', 'abs(own_to - reached)', base + periods + ['is_reference']) ~ ' - 1e-9 then 1 else 0 end',
+        'is_settled': 'case when ' ~ conditions | join('\n            and ') ~ ' then 1 else 0 end',
         'opens_period': 'case when is_reference = 0 and own_from = 0 then 1 else 0 end'}) %}
-    {% set agreed = sqlroc.extended(query, judged, 'agreed', {'periods_settled': sqlroc.of_group('sum', '(1 - is_reference) * is_settled', base + ['score']),
+    {% set agreed = sqlroc.extended(query, judged, 'agreed', {
+        'periods_settled': sqlroc.of_group('sum', '(1 - is_reference) * is_settled', base + ['score']),
         'all_periods': sqlroc.of_group('sum', 'opens_period', base)}) %}
-    {% set means = sqlroc.then(query, agreed, 'means', [rows.curve_keys, {'merged_range': 'score', 'mean': 'x'}], where=['x > lowest and x < highest',
-        'abs(x) < ' ~ sqlroc.double_constant('1e149'), 'case when is_reference = 1 then periods_settled = all_periods else is_settled = 1 end']) %}
-    {{ return(sqlroc.then(query, stored, 'merged', [sqlroc.qualified('r', rows.columns | reject('eq', 'score') | list), {'score': 'coalesce(mean, r.score)'}],
-        [sqlroc.join_on(means.name, 'm', 'r', rows.curve_keys, ['merged_range = score_range'], 'left_join')], alias='r')) }}
+    {{ return(sqlroc.then(query, agreed, 'means', [ranges.curve_keys, {'merged_range': 'score', 'mean': 'x'}], where=[
+        'x > lowest and x < highest', 'abs(x) < ' ~ sqlroc.double_constant('1e149'),
+        'case when is_reference = 1 then periods_settled = all_periods else is_settled = 1 end'])) }}
 {% endmacro %}

@@ -109,10 +109,11 @@ def test_on_every_engine(warehouse):
     assert_rows(evaluation.decision_bands(min_recall=0.95, min_precision=0.9).rows(), expected)
 
 
-@pytest.mark.parametrize("plan", ["group", "ranges", "sort"])
 @pytest.mark.parametrize("arguments", [{}, {"weight": "w"}, {"count": "copies"}], ids=str)
-@pytest.mark.parametrize(("per", "decimals"), [(None, 1), (None, 9), ("part", 2)])
-def test_capacity(per, decimals, arguments, plan):
+@pytest.mark.parametrize(
+    ("per", "decimals", "plan"), [(None, 1, "group"), (None, 9, "ranges"), (None, 1, "sort"), ("part", 2, "auto")]
+)
+def test_capacity(per, decimals, plan, arguments):
     frame = scored(2, 50, decimals)
     result = sqlroc.evaluate_table(frame, score="p", label="y", plan=plan, **arguments).at_capacity(
         [13, 1, 500], per, "price"

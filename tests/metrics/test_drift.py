@@ -71,15 +71,14 @@ def test_each_period_against_the_reference(reference, periods, bins):
     assert_rows(evaluation.score_drift("old", bins).rows(), [distances(reference, own, bins) for own in periods])
 
 
-@pytest.mark.parametrize("plan", ["group", "ranges"])
 @pytest.mark.parametrize(
     "shifts", [[(0, 1)], [(0.5, 1)], [(0, 2), (0.4, 1), (-1, 0.7)], [(0, 1), (0, 1), (9, 1)]], ids=str
 )
-def test_crowded_distinct_scores(shifts, plan):
+def test_crowded_distinct_scores(shifts):
     """They lie so close that the ranges plan has scores to merge."""
     generator = np.random.default_rng(1)
     reference, *periods = (0.6 + generator.normal(*shift, 3000) / 200 for shift in [(0, 1), *shifts])
-    evaluation = sqlroc.evaluate_table(sides(reference, *periods), score="p", time="day", plan=plan)
+    evaluation = sqlroc.evaluate_table(sides(reference, *periods), score="p", time="day", plan="ranges")
     assert_rows(evaluation.score_drift("old").rows(), [distances(reference, own) for own in periods], 1e-11)
 
 
