@@ -36,7 +36,9 @@ class Report(Page):
         from selenium.webdriver import Keys
 
         for name, cost in [("fn", miss), ("fp", false_alarm)]:
-            self.element(f"#cost_{name}").send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, str(cost))
+            field = self.element(f"#cost_{name}")
+            field.send_keys(Keys.END + Keys.BACKSPACE * len(field.get_property("value")) + str(cost))
+            assert field.get_property("value") == str(cost)
         self.wait_for()
 
     def dots(self):
@@ -165,7 +167,7 @@ def year(monitored, tmp_path_factory):
 def test_groups_are_sorted_named_and_share_the_threshold(page, monitored, year):
     page.open(year)
     assert page.value("[...document.querySelectorAll('.scrolls')].every(e => e.scrollWidth <= e.clientWidth)")
-    assert [len(page.texts(f"#{chart} svg")) for chart in ("trend-auc", "trend-recall", "drift")] == [1, 1, 1]
+    assert [len(page.texts(f"#{chart}:has(svg)")) for chart in ("trend-auc", "trend-recall", "drift")] == [1, 1, 1]
 
     page.click("#parts-recall")
     assert page.texts("#groups tbody th")[:2] == ["all rows", "7weak"]
