@@ -169,3 +169,19 @@ def test_predicted_labels(written):
     assert [line[2] for line in lines(stacked, r"[xy]\s+accuracy")] == ["1", "0.5"]
     with pytest.raises(SqlrocError, match="one model's predictions"):
         written(stacked)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "printed", "page"),
+    [({}, 3, 6), ({"threshold": 0.5}, 2, 5), ({"score": ["p", "rank"], "group_by": "region"}, 9, 15)],
+    ids=["chosen", "given", "models and groups"],
+)
+def test_how_many_queries_read_the_source(scored, written, monkeypatch, inputs, printed, page):
+    evaluation = evaluate_table(scored(100), **{"score": "p", "label": "y"} | inputs)
+    fetch, queries = evaluation.runner.engine.fetch, []
+    monkeypatch.setattr(evaluation.runner.engine, "fetch", lambda sql: queries.append(sql) or fetch(sql))
+
+    for make, count in [(str, printed), (written, page)]:
+        queries.clear()
+        make(evaluation)
+        assert len(re.findall(r"/\* sqlroc (?!report_corners)", " ".join(queries))) == count

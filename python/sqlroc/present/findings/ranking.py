@@ -13,16 +13,15 @@ def cases(study: Study, curve: Curve | None = None) -> str:
         return f"There are no cases to evaluate. {left_out(sum(row['n_missing'] for row in rows))}"
     row = max(rows, key=lambda row: row["positive_cases"])
     positives, negatives = row["positive_cases"], row["negative_cases"]
-    are_alike = curve is not None or share_cases(study)
-    sentences = [
-        f"{amount(positives + negatives)} cases: {amount(positives)} positive, {amount(negatives)} negative."
-        if are_alike
-        else None,
-        _positive_class(study, row),
-        "Counts below are sums of weights." if "weight" in study.inputs or study.inputs.get("weighted") else None,
-        left_out(row["n_missing"]) if are_alike else None,
-    ]
-    return " ".join(filter(None, sentences))
+    sentences = []
+    if curve or share_cases(study):
+        classes = f"{amount(positives)} positive, {amount(negatives)} negative"
+        sentences += [f"{amount(positives + negatives)} cases: {classes}.", left_out(row["n_missing"])]
+    if "label" in study.inputs and not curve:
+        sentences.append(f"Positive means {name_of(study.inputs['label'])} = {printable(study.positive)}.")
+    if study.is_weighted:
+        sentences.append("Counts below are sums of weights.")
+    return " ".join(sentences)
 
 
 def share_cases(study: Study) -> bool:
@@ -59,13 +58,6 @@ def areas(row: Row) -> list[str]:
         f"AUC {rate(row['auc'])} ({bounds}): how often a positive outranks a negative. Chance is 0.5.",
         f"Average precision {rate(row['average_precision'])}. Chance is {rate(row['prevalence'])}.",
     ]
-
-
-def _positive_class(study: Study, row: Row) -> str | None:
-    if "label" not in study.inputs:
-        return None
-    positive = study.inputs.get("positive", row.get("positive_name") or "1, true or yes")
-    return f"Positive means {name_of(study.inputs['label'])} = {printable(positive)}."
 
 
 def left_out(missing: float) -> str:

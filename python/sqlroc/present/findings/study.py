@@ -26,6 +26,7 @@ from sqlroc.query.runner import Runner
 CONFIDENCE = {"confidence": 0.95}
 COUNTS = ("tp", "fp", "tn", "fn")
 REGROUPING = ("group_by", "slice_by", "time", "every", "rolling")
+_POSITIVES = {"boolean": "true", "integer": "1", "single": "1", "double": "1"}
 _FOLDS = 10
 _MANY_CASES, _VERY_MANY_CASES, MANY_OF_AN_OUTCOME = 50_000, 1_000_000, 1000
 _ROUNDING_ERROR = 0.001
@@ -46,7 +47,6 @@ class Curve:
     name: str
     score: str
     is_lower: bool
-    is_probability: bool
     text: str | None
     row: Row
 
@@ -70,6 +70,7 @@ class Study:
         self.whole = _pooled(self.given)
         self.inputs = self.whole.inputs
         self.keys = curve_keys(self.whole)
+        self.is_weighted = "weight" in self.inputs or bool(self.inputs.get("weighted"))
         self.is_pooled = self.keys in ([], ["model"])
 
     @cached_property
@@ -90,12 +91,32 @@ class Study:
             )
         else:
             judged = self._by_curve("report_choice", **self.costs)
-        cases = {} if "tp" in self.inputs else self._by_curve("report_cases")
+        cases = self._cases if self.is_weighted else {}
         names = curve_names(self.whole, areas)
         return [
             self._curve(name, {**_cases_of(row), **cases.get(key, {}), **judged.get(key, {}), **row})
             for (key, name), row in zip(names.items(), areas, strict=True)
         ]
+
+    @property
+    def positive(self) -> Any:
+        """The label of a positive. Only one that is neither given nor told by the column's type takes a query."""
+        if "positive" in self.inputs:
+            return self.inputs["positive"]
+        with self.whole.reading(None, {}) as (_, arguments):
+            by_type = _POSITIVES.get(arguments["label"].type)
+        return (
+            by_type or max((row["positive_name"] or "" for row in self._cases.values()), default="") or "1, true or yes"
+        )
+
+    def is_probability(self, curve: Curve) -> bool:
+        if curve.is_lower or "tp" in self.inputs or self.whole.has_levels():
+            return False
+        return bool(self._cases.get(identity(curve.row, self.keys), {}).get("is_share"))
+
+    @cached_property
+    def _cases(self) -> dict[str, Row]:
+        return self._by_curve("report_cases")
 
     @property
     def has_cases(self) -> bool:
@@ -138,7 +159,7 @@ class Study:
 
     def of_probabilities(self, runner: Runner, macro: str, judged: bool = False, **own: Any) -> list[Row]:
         """A macro's rows for the scores that are probabilities. If they are `judged`, it is given their thresholds."""
-        proper = [curve for curve in self.curves if curve.is_probability]
+        proper = [curve for curve in self.curves if self.is_probability(curve)]
         if len(proper) == len(self.curves):
             return rows_of(runner, macro, **own, **({"threshold": self.threshold} if judged else {}))
         if "model" in self.inputs or not self.is_pooled:
@@ -156,7 +177,7 @@ class Study:
     @property
     def is_too_large_to_flatter(self) -> bool:
         """Dealing folds takes longer than all else, and changes nothing where every outcome has many cases."""
-        are_alike = not ({"weight", "weighted", "cluster"} & set(self.inputs) or self.has_cost_columns)
+        are_alike = not (self.is_weighted or "cluster" in self.inputs or self.has_cost_columns)
         return are_alike and all(
             curve.cases > _VERY_MANY_CASES and min(curve.row[count] for count in COUNTS) >= MANY_OF_AN_OUTCOME
             for curve in self.curves
@@ -187,9 +208,7 @@ class Study:
             text = None
         else:
             text = threshold_text(self.whole, row) if self.threshold_is_given else point_threshold(self.whole, row)
-        lower = is_lower(self.whole, row)
-        is_probability = bool(row.get("is_share")) and not lower and not self.whole.has_levels()
-        return Curve(name, score_name(self.whole, row), lower, is_probability, text, row)
+        return Curve(name, score_name(self.whole, row), is_lower(self.whole, row), text, row)
 
 
 def rows_of(runner: Runner, macro: str, **own: Any) -> list[Row]:

@@ -39,7 +39,7 @@ class Queries:
     def curves(self) -> list[Query]:
         study = self.study
         queries = list(self._priced(study.whole, "threshold_metrics"))
-        if all(curve.is_probability for curve in study.curves):
+        if all(map(study.is_probability, study.curves)):
             queries.append(self.shown.query(study.whole, "calibration_curve", calibration_arguments(study)))
         return queries
 
@@ -55,7 +55,7 @@ class Queries:
     def trend(self, trend: Trend) -> list[Query]:
         study = self.study
         queries = list(self._judged(trend.runner, "metric_table", {"metrics": list(METRICS)}, is_priced=False))
-        if all(curve.is_probability for curve in study.curves) and not study.has_threshold_column:
+        if all(map(study.is_probability, study.curves)) and not study.has_threshold_column:
             queries += self._judged(trend.runner, "estimated_metrics", is_priced=False)
         if trend.first_current is not None:
             drift = self.shown.query(trend.runner, "report_drift", {"baseline": str(trend.first_current)})

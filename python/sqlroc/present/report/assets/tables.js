@@ -25,11 +25,11 @@ const TABLES = {
   },
   parts: {
     columns: [
-      amountColumn("Positives", "n_positive"),
-      amountColumn("Negatives", "n_negative"),
       AUC_COLUMN,
       ...RATE_COLUMNS,
       amountColumn("Cost a case", "expected_cost"),
+      amountColumn("Positives", "n_positive"),
+      amountColumn("Negatives", "n_negative"),
     ],
     lines: (state) => curveOf(state).parts.map((part, index) => ({
       ...part,
