@@ -104,8 +104,11 @@ def rapidstats_bootstrap(frame):
 
 
 def scipy_bootstrap(frame):
+    def auc(y, p):
+        return scors.roc_auc(y.astype(bool), p)
+
     options = {"paired": True, "vectorized": False, "method": "percentile", "batch": 20, "rng": 0}
-    return stats.bootstrap(arrays(frame), scors.roc_auc, n_resamples=RESAMPLES, **options).confidence_interval
+    return stats.bootstrap(arrays(frame), auc, n_resamples=RESAMPLES, **options).confidence_interval
 
 
 def recall_by_slice(frame, threshold):

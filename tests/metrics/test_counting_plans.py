@@ -268,6 +268,16 @@ def test_postgresql_with_parallel_workers(warehouse, one_in):
         assert ev.best_threshold()["youden_j"] == pytest.approx(max(tpr - fpr), abs=1e-12)
 
 
+@pytest.mark.engines("postgres")
+def test_more_positives_than_an_array_may_hold(warehouse):
+    cases = [(number // 2 / 10, int(number % 5 == 0), 1) for number in range(60)]
+    table = warehouse.table({"s": "double", "y": "whole", "w": "whole"}, cases)
+    sql = warehouse.evaluate(table, score="s", label="y", plan="gaps").roc_auc().sql
+    assert "4000000" in sql
+    with_room_for_five = sql.replace("4000000", "5").replace("4000001", "6")
+    assert_rows(warehouse.fetch(with_room_for_five), [{"auc": float(definitions.auc(cases))}])
+
+
 @pytest.mark.parametrize("kind", ["float", "double"])
 def test_sorting_ties_both_zeros_and_keeps_infinities_at_the_ends(kind):
     values = "('inf', 1), ('0.0', 0), ('-0.0', 1), ('-1e-30', 0), ('-2', 1), ('-inf', 0)"
