@@ -133,6 +133,6 @@
         {'units': 'min(' ~ sqlroc.fewest_units() ~ ')'}, last=false) %}
     {% set spread = sqlroc.summed(query, dict(pairs, riding=dict(pairs.riding, n_missing=['max', 'n_missing'])), 'over_resamples', keys + sided.metric_keys,
         sqlroc.merged(sqlroc.of_the_data(['value_a', 'value_b', 'n_positive_a', 'n_positive_b', 'n_negative_a', 'n_negative_b'] + (['doubt_a', 'doubt_b'] if sided.doubts else [])),
-            {'spread': sqlroc.resampled_variance('value_a - value_b', 'max(units)')})) %}
+            {'spread': sqlroc.resampled_variance(input, 'value_a - value_b', 'max(units)')})) %}
     {{ return(dict(spread, curve_keys=keys, difference_variance='spread', covariance=none, shares=[])) }}
 {% endmacro %}

@@ -92,12 +92,12 @@
 {% endmacro %}
 
 
-{# The variance of `value` over the resamples. The Bayesian bootstrap's is (n - 1) / (n + 1) of the unbiased one. #}
-{% macro resampled_variance(value, units) -%}
+{# The variance of `value` over the resamples. The Bayesian bootstrap's is (n - 1) / (n + 1) of the unbiased one; few clusters need more. #}
+{% macro resampled_variance(input, value, units) -%}
     {%- set drawn = 'case when resample > 0 then ' ~ value ~ ' end' -%}
     {%- set count = 'count(' ~ drawn ~ ')' -%}
     {{ sqlroc.without_rounding('(sum(power(' ~ drawn ~ ', 2)) - power(sum(' ~ drawn ~ '), 2) / nullif(' ~ count ~ ', 0))', 'sum(power(' ~ drawn ~ ', 2))') }}
-            / nullif({{ count }} - 1, 0) * case when {{ units }} > 1 then ({{ units }} + 1) / ({{ units }} - 1) end
+            / nullif({{ count }} - 1, 0) * {{ sqlroc.few_units_factor(units, 6 if input.cluster else 1) }}
 {%- endmacro %}
 
 
@@ -122,7 +122,7 @@
     {% endif %}
     {% set keys = valued.curve_keys | reject('eq', 'resample') | list %}
     {% set spread = sqlroc.summed(query, dict(valued, riding=dict(valued.riding, n_missing=['max', 'case when resample = 0 then n_missing end'])), 'over_resamples', keys + valued.metric_keys,
-        sqlroc.merged(sqlroc.of_the_data(['value', 'n_positive', 'n_negative'] + valued.doubts + carried), {'spread': sqlroc.resampled_variance('value', 'max(' ~ sqlroc.fewest_units() ~ ')')})) %}
+        sqlroc.merged(sqlroc.of_the_data(['value', 'n_positive', 'n_negative'] + valued.doubts + carried), {'spread': sqlroc.resampled_variance(input, 'value', 'max(' ~ sqlroc.fewest_units() ~ ')')})) %}
     {{ return(sqlroc.with_intervals(query, input, dict(spread, curve_keys=keys, variance='spread'), metrics, style)) }}
 {% endmacro %}
 

@@ -54,7 +54,7 @@ def variance(influence, name, cluster):
     if cluster:
         sums = np.bincount(FRAME[cluster], influence)
         return (sums**2).sum() * (len(sums) + allowance) / (len(sums) - 1)
-    classes = [influence[Y == label] for label in (0, 1)]
+    classes = [influence[label == Y] for label in (0, 1)]
     return sum((own**2).sum() * ((len(own) + allowance) / (len(own) - 1) if name in ON_CURVE else 1) for own in classes)
 
 

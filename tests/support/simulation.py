@@ -1,6 +1,7 @@
-"""How often intervals hold the truth, and tests reject it, in seeded studies. `python -m support.simulation` prints all.
+"""How often intervals hold the truth, and tests reject it, in seeded studies.
 
 Each study is a group, so one query judges thousands. The truth comes from the population, by NumPy alone.
+`python -m support.simulation` prints every figure.
 """
 
 import argparse
