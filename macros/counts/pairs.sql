@@ -48,17 +48,8 @@
             {% do columns.update({name ~ '_' ~ side: alias ~ '.' ~ source}) %}
         {% endfor %}
     {% endfor %}
-    {% set amounts = {} %}
-    {% for suffix, names in paired.measures.items() %}
-        {% for class, outcome in {'positives': 'true', 'negatives': 'false'}.items() %}
-            {% do amounts.update({class ~ suffix: sqlroc.as_double('case when outcome = ' ~ outcome ~ ' then ' ~ paired.amounts[names[loop.index0]] ~ ' else 0 end')}) %}
-        {% endfor %}
-    {% endfor %}
-    {% set known = sqlroc.extended(query, paired, 'outcomes', {'outcome': sqlroc.value_where('score is not null', sqlroc.is_positive(paired.label, paired.label.column))}) %}
-    {% set counted = sqlroc.then(query, known, 'cases', [paired.curve_keys, 'score', paired.within, amounts,
-        {'n_missing': 'case when outcome is null then ' ~ paired.amounts[paired.cases[0]] ~ ' else 0 end'}]) %}
-    {% set ranked = sqlroc.then(query, counted, 'ranked', ['r.*', columns, sqlroc.qualified('of_a', ['n_positive', 'n_negative'])], joins, alias='r') %}
-    {{ return(dict(ranked, is_per_score=false, riding={'n_missing': ['sum', 'n_missing']}, checks=[])) }}
+    {{ return(dict(sqlroc.then(query, sqlroc.per_row(query, paired), 'ranked', ['r.*', columns, sqlroc.qualified('of_a', ['n_positive', 'n_negative'])], joins, alias='r'),
+        is_per_score=false)) }}
 {% endmacro %}
 
 

@@ -25,7 +25,9 @@
 {# The rows with each case's terms. #}
 {% macro termed_rows(query, input, rows, metrics) %}
     {% set is_resampled = input.arguments.get('resamples') is not none %}
-    {% if rows.on_curve %}
+    {% if rows.get('is_per_row') %}
+        {% set counts = sqlroc.per_row(query, rows) %}
+    {% elif rows.on_curve %}
         {% set merges = 'negatives' if not metrics.is_flagged and not metrics.has_losses else 'nothing' %}
         {% set counts = sqlroc.curve_to_sum(query, input, rows, ['tp fp n_positive n_negative'], merges) %}
     {% else %}
@@ -55,6 +57,10 @@
 
 {# One row for each curve, or each of its resamples. `more` are further aggregates over the rows, given their columns. #}
 {% macro metric_sums(query, input, rows, metrics, ranking=[], more={}) %}
+    {% if rows.on_curve and (metrics.is_flagged or metrics.has_losses) and metrics.is_ranked and rows.label and not (rows.is_folded or rows.within)
+        and sqlroc.has_distinct_scores(input, rows) and sqlroc.may_read_twice(input) %}
+        {{ return(sqlroc.sums_of_two_readings(query, input, rows, metrics, ranking, more)) }}
+    {% endif %}
     {% set termed = sqlroc.termed_rows(query, input, rows, metrics) %}
     {% set blocks = [] %}
     {% for term in metrics.summed %}{% do blocks.append(sqlroc.parts_of(term)) %}{% endfor %}
@@ -62,4 +68,17 @@
     {% set sums = sqlroc.moments(query, termed, blocks, sqlroc.merged(conditions, sqlroc.ranking_sums(input, sqlroc.curve_columns(termed), ranking), more),
         with_products=input.arguments.get('resamples') is none) %}
     {{ return(dict(sums, checks=sums.checks + (sqlroc.match_checks(sqlroc.given_threshold(input)) if 'matches' in conditions else []), conditions=conditions | list)) }}
+{% endmacro %}
+
+
+{# Among distinct scores, the areas can merge most rows of the curve and the other metrics need no curve. So each reads for itself. #}
+{% macro sums_of_two_readings(query, input, rows, metrics, ranking, more) %}
+    {% set areas, others = [], [] %}
+    {% for name, term in metrics.term_of.items() %}{% do (areas if term in sqlroc.ranking_terms() else others).append(name) %}{% endfor %}
+    {% set of_areas = sqlroc.metric_sums(query, input, rows, sqlroc.metrics_named(input, areas), ranking, more) %}
+    {% set of_others = sqlroc.metric_sums(query, input, dict(rows, is_per_row=true), sqlroc.metrics_named(input, others, metrics.are_optional)) %}
+    {% set counted = sqlroc.extended(query, of_others, 'counted_again', {'cases_again': 'positive_units + negative_units'}) %}
+    {% set both = sqlroc.joined(query, of_areas, 'all_sums', counted, of_others.sums | reject('in', of_areas.sums) | list + ['cases_again'], rows.curve_keys, 'left_join') %}
+    {{ return(dict(both, moment_columns=sqlroc.merged(of_others.moment_columns, of_areas.moment_columns), conditions=of_others.conditions,
+        checks=of_areas.checks + [{'when': sqlroc.differs('cases_again', '(positive_units + negative_units)'), 'message': [sqlroc.unstable_source()]}])) }}
 {% endmacro %}

@@ -85,7 +85,7 @@
         {% if name not in names %}{% do columns.update({name: sql}) %}{% do names.update({name: name}) %}{% endif %}
     {% endfor %}
     {% for name, (aggregate, sql) in more.items() %}{% do columns.update({name: aggregate ~ '(' ~ (name if is_clustered else sql) ~ ')'}) %}{% endfor %}
-    {{ return(dict(sqlroc.summed(query, units, 'sums', rows.curve_keys, columns, last='resample' not in rows.curve_keys), moment_columns=names, is_clustered=is_clustered)) }}
+    {{ return(dict(sqlroc.summed(query, units, 'sums', rows.curve_keys, columns, last='resample' not in rows.curve_keys), sums=columns | list, moment_columns=names, is_clustered=is_clustered)) }}
 {% endmacro %}
 
 

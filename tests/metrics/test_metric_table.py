@@ -120,3 +120,15 @@ def test_a_missing_interval_has_its_reason(score, label, reason):
     row = only(evaluate_table(score=score, label=label).metric_table("auc"))
     assert (row["low"], row["high"]) == (None, None)
     assert reason in row["method"]
+
+
+@pytest.mark.engines("duckdb", "postgres")
+@pytest.mark.parametrize(
+    "inputs", [{"score": "p", "weight": "w"}, {"score": ["p", "q"]}, {"score": "p", "group_by": "g"}]
+)
+def test_many_distinct_scores_give_the_same_by_any_plan(warehouse, inputs):
+    columns = "nullif(n % 3, 2) as y, nullif(n % 5, 0) / 3 as g, 1 + n % 7 as w, abs(sin(n)) as p, abs(cos(n)) as q"
+    warehouse.execute(f"create table if not exists sines as select {columns} from generate_series(1, 110000) as t (n)")
+    tables = [warehouse.evaluate("sines", label="y", plan=plan, **inputs) for plan in ("auto", "group")]
+    fast, plain = (ev.metric_table(["average_precision", "ks", "f1", "brier"], threshold=0.5) for ev in tables)
+    assert_rows(fast.rows(), plain.rows())
