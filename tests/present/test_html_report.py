@@ -94,7 +94,12 @@ def test_groups_and_periods(warehouse, scored, written):
         assert_stops_are_exact(curve, own.p.to_numpy(), own.y.to_numpy(), part=part)
     observed = [point["value"] for point in marks(curve["drawings"]["trend-auc"], "line") if point["low"]]
     assert observed == pytest.approx([roc_auc_score(own.y, own.p) for _, own in rows.groupby(rows.index % 4)], abs=1e-5)
-    assert [point["psi"] is None for point in marks(curve["drawings"]["drift"], "line")] == [True, False, False, False]
+    assert [point["value"] is None for point in marks(curve["drawings"]["drift"], "line")] == [
+        True,
+        False,
+        False,
+        False,
+    ]
     assert "From 2026-04-01 on, nothing differs" in page
 
 
