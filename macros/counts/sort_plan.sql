@@ -8,7 +8,8 @@
     {% set tally = sqlroc.folded(query, rows, 'case when score is not null then 0 end') %}
     {% set totals = sqlroc.checked(query, sqlroc.per_score(query, input, tally, by_score=false, last=true, name='totals')) %}
     {% set rows = dict(rows, classes=sqlroc.class_of_each_label(query, tally) if rows.label.is_spelt else none) %}
-    {% set steps = sqlroc.streamed_either_way(query, rows, wanted) if is_blind else sqlroc.streamed_sums(query, sqlroc.sorted_rows(query, rows), wanted) %}
+    {% set steps = sqlroc.streamed_either_way(query, rows, wanted) if is_blind else sqlroc.streamed_sums(query, sqlroc.sorted_rows(query, rows, wanted), wanted) %}
+    {% set steps = sqlroc.with_empty_step(query, steps) if wanted.is_summed and not keys else steps %}
 
     {% set counted, offsets = sqlroc.measure(rows, '_rows'), {} %}
     {% set columns = sqlroc.merged(sqlroc.qualified('t', keys + ['n_missing']), sqlroc.qualified('s', ['score'] + (['top_score', 'next_score'] if wanted.ends else []))) %}
@@ -56,15 +57,15 @@
         {% set gate = '(select ' ~ test ~ ' from ' ~ probe ~ ')' %}
         {% set own = sqlroc.extended(query, rows, name, {}, where=[gate]) %}
         {% set own = sqlroc.folded(query, own, spell=false) if name == 'if_tied' else own %}
-        {% do branches.append('select * from ' ~ sqlroc.streamed_sums(query, sqlroc.sorted_rows(query, own, gate), wanted).name) %}
+        {% do branches.append('select * from ' ~ sqlroc.streamed_sums(query, sqlroc.sorted_rows(query, own, wanted, gate), wanted).name) %}
     {% endfor %}
     {{ return(dict(rows, name=sqlroc.add_stage(query, 'either', branches | join('\n    union all\n    ')))) }}
 {% endmacro %}
 
 
 {# Positives come first among equal scores. A single curve opens with a row of no class, if `gate` holds. #}
-{% macro sorted_rows(query, rows, gate=none) %}
-    {% set amounts, empty, opens = {}, [], not rows.curve_keys %}
+{% macro sorted_rows(query, rows, wanted, gate=none) %}
+    {% set amounts, empty, opens = {}, [], not rows.curve_keys and not wanted.is_summed %}
     {% for name in rows.measures.values() | sum(start=[]) | select | unique %}
         {% if rows.amounts[name] != '1' %}{% do amounts.update({name: rows.amounts[name]}) %}{% do empty.append(', 0') %}{% endif %}
     {% endfor %}
@@ -74,6 +75,14 @@
         ~ ('\n    union all\n    select null, null' ~ empty | join ~ (' where ' ~ gate if gate else '') if opens else '')
         ~ '\n    order by ' ~ (sqlroc.all_sorted(rows.curve_keys) + [sqlroc.along_curve(), 'is_negative asc']) | join(', ') %}
     {{ return(dict(rows, name=sqlroc.add_stage(query, 'sorted', sql, 'Sort once; the windows after it add the rows up in that order.'), opens=opens)) }}
+{% endmacro %}
+
+
+{# So that the totals have a row to join, if there is no other. Inside the sort, a UNION can overrun a tight memory limit. #}
+{% macro with_empty_step(query, steps) %}
+    {% set zeros = [] %}
+    {% for name in sqlroc.in_every_measure(steps, ['positives', 'negatives', 'tp', 'fp']) %}{% do zeros.append('0 as ' ~ name) %}{% endfor %}
+    {{ return(dict(steps, name=sqlroc.add_stage(query, 'with_empty_step', 'select * from ' ~ steps.name ~ '\n    union all by name\n    select ' ~ zeros | join(', ')))) }}
 {% endmacro %}
 
 

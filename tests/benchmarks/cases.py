@@ -172,6 +172,14 @@ CASES = [
         tolerance=0.05,
     ),
     Case(
+        "`score_drift`, `digits=4`",
+        macro("score_drift", "wasserstein", reference="is_reference", digits=4),
+        {"NannyML": Monitor("nannyml_drift")},
+        ONE_OF_EACH[:1],
+        size=2_000_000,
+        tolerance=0.05,
+    ),
+    Case(
         "`estimated_metrics`, with its fit",
         estimated_auc,
         {"NannyML": Monitor("nannyml_estimate")},
