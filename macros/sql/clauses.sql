@@ -56,7 +56,9 @@
 {# The 'min', 'max' or 'sum' of `value` in each row's group. #}
 {% macro of_group(aggregate, value, keys) -%}
     {%- if aggregate != 'sum' and sqlroc.dialect().extreme_by_sorting -%}
-        first_value({{ value }}) {{ sqlroc.over(keys, [value ~ ' desc' if aggregate == 'max' else sqlroc.sorted_by(value)], none) }}
+        {#- MariaDB would take a bare name for the alias of this very column. -#}
+        {%- set key = 'coalesce(' ~ value ~ ')' -%}
+        first_value({{ value }}) {{ sqlroc.over(keys, [key ~ ' desc' if aggregate == 'max' else sqlroc.sorted_by(key)], none) }}
     {%- else -%}
         {{ aggregate }}({{ value }}) {{ sqlroc.over(keys) }}
     {%- endif -%}
