@@ -38,7 +38,7 @@ $(BIN)/python:
 # Two peers of the benchmark, whose pins clash with those of the others.
 .venv/monitors: | $(BIN)/python
 	$(PYTHON) -m venv $@
-	$@/bin/python -m pip install --quiet nannyml evidently polars
+	$@/bin/python -m pip install --quiet nannyml evidently "pandas<3" polars
 
 .venv/has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
