@@ -77,7 +77,7 @@ macros:
   - {name: as_whole, config: {docs: {show: false}}}
   - name: at_capacity
     description: |
-      What flagging only the top k cases catches. One row for each k. With per, the top k of each of its values are flagged, and then pooled. Cases tied at the edge share the places left equally.
+      What flagging only the top k cases catches. One row for each k. With per, the top k of each of its values are flagged, and then pooled; places that one leaves unused do not pass to another. Cases tied at the edge share the places left equally, so counts may be fractions. With a weight, k is a sum of weights. Rows with no label take no place.
 
       Arguments:
 
@@ -481,7 +481,7 @@ macros:
   - {name: dealt, config: {docs: {show: false}}}
   - name: decision_bands
     description: |
-      Three bands of the score: flag, review and clear. Give min_recall or min_npv for the band that is cleared, and min_specificity or min_precision for the one that is flagged; or two thresholds. The outer bands are as wide as the constraints allow. Where they would overlap, review is empty, and the fewest are flagged that meet both.
+      Three bands of the score: flag, review and clear. Give min_recall or min_npv for the band that is cleared, and min_specificity or min_precision for the one that is flagged; or two thresholds. The outer bands are as wide as the constraints allow, and one with no constraint is empty. Where they would overlap, review is empty, and the fewest are flagged that meet both. The constraints hold on these rows and may not on others: check the two thresholds on new rows.
 
       Arguments:
 
@@ -540,13 +540,14 @@ macros:
   - {name: double_constant, config: {docs: {show: false}}}
   - {name: drawn_or_corners, config: {docs: {show: false}}}
   - {name: drift_at_most_failures, config: {docs: {show: false}}}
+  - {name: drift_bin, config: {docs: {show: false}}}
   - {name: drift_cells, config: {docs: {show: false}}}
   - {name: drift_columns, config: {docs: {show: false}}}
   - {name: each_of, config: {docs: {show: false}}}
   - {name: escaped, config: {docs: {show: false}}}
   - name: estimated_metrics
     description: |
-      Before labels arrive: the AUC, counts and rates to expect if the probabilities are calibrated. One row for each curve. Each case counts as a positive by its probability, and as a negative by the rest. With fit, that is the calibrated one, and the threshold is still on the score. It cannot see a change in how scores relate to outcomes.
+      Before labels arrive: the AUC, counts and rates to expect if the probabilities are calibrated. One row for each curve. Each case counts as a positive by its probability, and as a negative by the rest; rates are those of the expected counts. With fit, the probability is the calibrated one, and the ranking and the threshold are still on the score. It cannot see a change in how scores relate to outcomes: a model that has stopped working looks as good as ever, so compare it with the labels when they come. It gives no interval.
 
       Arguments:
 
@@ -794,6 +795,7 @@ macros:
   - {name: measures_in_use, config: {docs: {show: false}}}
   - {name: meets_constraints, config: {docs: {show: false}}}
   - {name: merged, config: {docs: {show: false}}}
+  - {name: merges_ranges, config: {docs: {show: false}}}
   - {name: message_of, config: {docs: {show: false}}}
   - {name: method_name, config: {docs: {show: false}}}
   - {name: metric_arguments, config: {docs: {show: false}}}
@@ -878,6 +880,7 @@ macros:
     arguments:
       - {name: source, description: "The table of scored rows, such as ref('scored')."}
   - {name: narrowed, config: {docs: {show: false}}}
+  - {name: narrowed_to_few, config: {docs: {show: false}}}
   - {name: needs_cases, config: {docs: {show: false}}}
   - {name: negatives_above, config: {docs: {show: false}}}
   - {name: neighbour, config: {docs: {show: false}}}
@@ -899,6 +902,7 @@ macros:
   - {name: numbers_below, config: {docs: {show: false}}}
   - {name: objectives, config: {docs: {show: false}}}
   - {name: of_group, config: {docs: {show: false}}}
+  - {name: of_highest, config: {docs: {show: false}}}
   - {name: of_model, config: {docs: {show: false}}}
   - {name: of_paired_sums, config: {docs: {show: false}}}
   - {name: of_resampled_sides, config: {docs: {show: false}}}
@@ -1164,7 +1168,7 @@ macros:
       - {name: source, description: "The table of scored rows, such as ref('scored')."}
   - name: score_drift
     description: |
-      How far the scores have moved from those of the reference rows. It needs no label. The other rows are set against the reference rows of their group or slice, for each period. With no reference rows there, the distances are NULL; with none at all, it is an error.
+      How far the scores have moved from those of the reference rows. It needs no label. The other rows are set against the reference rows of their group or slice, for each period. Where either side has no score, the distances are NULL; with no reference row at all, it is an error. The PSI is the sum of (q - p) ln(q / p) over bins that end at the reference's quantiles, and a bin that is empty on one side counts half a case there. Chance alone gives a PSI of about (bins - 1) (1 / n_reference + 1 / n_current). Scores can move while the model stays right, and stay while it fails.
 
       Arguments:
 
@@ -1380,7 +1384,7 @@ macros:
   - {name: variance_scale, config: {docs: {show: false}}}
   - name: weak_slices
     description: |
-      Each slice against all other rows, worst first. It needs slice_by. p_holm allows for every slice that was tried in the group, period and model. Slices that are worse by more than noise, with p_holm below 1 - confidence, come first, and then the others; each by their difference. The tests are those of compare_metrics, made more cautious where a side has few cases. Slices of different columns overlap, so one fault may show in several. At most 1000 slices of a column are tried. An area takes a curve of the other rows for each slice: pass digits on large data.
+      Each slice against all other rows, worst first. It needs slice_by. p_holm allows for every slice that was tried in the group, period and model. Slices that are worse by more than noise, with p_holm below 1 - confidence, come first, and then the others; each by their difference. The tests are those of compare_metrics, made more cautious where a side has few cases. Slices of different columns overlap, so one fault may show in several. Metrics such as precision also differ where only the share of positives does. At most 1000 slices of a column are tried. An area takes a curve of the other rows for each slice: pass digits on large data.
 
       Arguments:
 
@@ -1391,8 +1395,6 @@ macros:
       - `cost_tp=0`: Cost of a caught positive; negative for a gain.
       - `cost_tn=0`: Cost of a cleared negative; negative for a gain.
       - `confidence=0.95`: Level of the intervals, such as 0.95.
-      - `resamples`: Find intervals from so many resamples, such as 2000.
-      - `seed=0`: The same seed gives the same draws.
       - `beta`: Adds f_beta, in which recall counts beta times as much as precision.
       - `min_specificity`: For a partial AUC: the lowest specificity of its stretch.
       - `min_sensitivity`: Or the lowest sensitivity.
@@ -1435,6 +1437,7 @@ macros:
   - {name: with_opening_row, config: {docs: {show: false}}}
   - {name: with_p_values, config: {docs: {show: false}}}
   - {name: with_plain_labels, config: {docs: {show: false}}}
+  - {name: with_ranges_merged, config: {docs: {show: false}}}
   - {name: with_ratios_of_bounds, config: {docs: {show: false}}}
   - {name: with_raw_label, config: {docs: {show: false}}}
   - {name: with_replaced, config: {docs: {show: false}}}

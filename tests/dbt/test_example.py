@@ -26,15 +26,17 @@ def project(request, tmp_path):
 
 def test_the_example(project):
     project.dbt("deps")
-    project.dbt("run", "--select", "+daily_counts", "--vars", "{faults: false, today: '2025-02-12'}")
-    project.dbt("build", "--exclude", "dashboard", "--vars", "{faults: false}")
-    assert [result["status"] for result in project.artifact("run_results.json")["results"]].count("pass") == 4
+    project.dbt("run", "--select", "+daily_counts", "--vars", "{today: '2025-02-12'}")
+    project.dbt("run")
     assert_late_labels_were_counted(project)
-
-    project.dbt("run", "--full-refresh")
+    assert_dashboard_agrees_with_scikit_learn(project)
     project.dbt("test", status=1)
     assert_finds_the_faults(project)
-    assert_dashboard_agrees_with_scikit_learn(project)
+
+    # Once on each engine: dbt 1.11 is slow to start.
+    if project.postgres_url or project.tool == "dbt2":
+        project.dbt("build", "--full-refresh", "--exclude", "dashboard", "--vars", "{faults: false}")
+        assert [result["status"] for result in project.artifact("run_results.json")["results"]].count("pass") == 4
 
 
 def assert_late_labels_were_counted(project):
@@ -74,4 +76,9 @@ def assert_dashboard_agrees_with_scikit_learn(project):
     # The counts keep two digits of each score.
     assert values["auc"] == pytest.approx(roc_auc_score(labels, scores), abs=0.002)
     assert values["estimated_auc"] == pytest.approx(values["auc"], abs=0.04)
+    assert values["psi"] < 0.02
+
+    broken = project.fetch("select * from fraud.dashboard where channel = 'app' and week = date '2025-02-03'")
+    values = {row["metric"]: row["value"] for row in broken}
+    assert values["auc"] < 0.6 < 0.8 < values["estimated_auc"]
     assert values["psi"] < 0.02
