@@ -27,7 +27,7 @@ def inline_table(types: Mapping[str, str], rows: Sequence[Sequence[Any]], dialec
 def _constants(column: Sequence[Any], dialect: str) -> list[str]:
     """BigQuery and Redshift give a bare NULL a type of their own, so it is made from another of the values."""
     other = next((literal(value, dialect) for value in column if value is not None and value == value), None)
-    null = f"nullif({other}, {other})" if other else "null"
+    null = f"nullif({other}, {other})" if other and trait(dialect, "null_text") != "null" else "null"
     return [null if value is None else literal(value, dialect) for value in column]
 
 
