@@ -140,7 +140,7 @@
         {% set lowest, highest = definition.bounds %}
         {% set above = 'value' if lowest == 0 else '(value + 1)' %}
         {% set below, width = '(' ~ highest ~ ' - value)', highest | string if lowest == 0 else '2' %}
-        {% do low_z.update({name: '(' ~ sqlroc.z_after_choosing(sqlroc.z_after_choosing('z')) ~ ')' if definition.get('is_chosen') else 'z'}) %}
+        {% do low_z.update({name: '(' ~ sqlroc.z_after_choosing('z', '0.7') ~ ')' if definition.get('is_chosen') else 'z'}) %}
         {% do reaches.update({name: '0' if lowest is none or name in shares
             else sqlroc.times(width if highest is not none else '1', error) ~ ' / nullif(' ~ above ~ (' * ' ~ below if highest is not none else '') ~ ', 0)'}) %}
         {% for ends, end, by, sign in [[lows, 'low', ' * ', ' - '], [highs, 'high', ' / ', ' + ']] %}

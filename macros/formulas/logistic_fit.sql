@@ -74,8 +74,11 @@
 {% macro newton_round(query, cells, rounds, keys, conditions=[]) %}
     {% set state = keys + ['has_slope', 'reach', 'rounds', 'centre', 'a', 'b', 'safe_a', 'safe_b', 'safe_loss'] %}
     {% set terms = sqlroc.logistic_terms('z', 'e') %}
+    {#- A stage of its own, as PostgreSQL allows no recursive table in the join that keeps it from nested loops. #}
+    {% set going = sqlroc.add_stage(query, 'going', 'select * from ' ~ rounds ~ ' as so_far where rounds < 200 and converged = 0') %}
     {% set linear = sqlroc.then(query, cells, 'linear', [sqlroc.qualified('s', state), 'c.positives', 'c.negatives', {'dx': 'c.x - s.centre', 'z': 's.a + s.b * (c.x - s.centre)'}],
-        [sqlroc.join_on('(select * from ' ~ rounds ~ ' as so_far where rounds < 200 and converged = 0)', 's', 'c', [] if conditions else keys, conditions)], ['c.x is not null'], alias='c') %}
+        [sqlroc.join_on(going, 's', 'c', [] if conditions else keys, conditions, sqlroc.matching_join())],
+        ['case when c.x is not null and s.rounds is not null then 1 else 0 end = 1'], alias='c') %}
     {% set decayed = sqlroc.extended(query, linear, 'decayed', {'e': terms.e}, use='fenced') %}
     {% set slopes = sqlroc.extended(query, decayed, 'residuals', {'residual': 'positives * ' ~ terms.positive ~ '\n            + negatives * ' ~ terms.negative,
         'bend': '(positives + negatives) * ' ~ terms.bend}, use='fenced') %}

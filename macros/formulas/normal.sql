@@ -32,8 +32,8 @@
 
 
 {# What was chosen for being best on these rows looks better than it is. This wider z holds the level in simulation. #}
-{% macro z_after_choosing(z) -%}
-    {{ z }} + {{ sqlroc.double_constant('0.45') }}
+{% macro z_after_choosing(z, allowance='0.45') -%}
+    {{ z }} + {{ sqlroc.double_constant(allowance) }}
 {%- endmacro %}
 
 

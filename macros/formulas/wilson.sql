@@ -20,7 +20,6 @@
 {#
     The typical weights of the hits and the misses of the proportion `name`, and their scaling for clusters. `c` holds the
     counts, `table` their moments. A side with no cases takes the typical weight of its classes, or else of all cases.
-    One whose few cases happen to be light counts one more case of that weight.
 #}
 {% macro typical_weights(name, c, table, units=none) %}
     {% set sides, weights, everyone = [], [], sqlroc.in_parts(['tp', 'fp', 'tn', 'fn']) %}
@@ -30,12 +29,10 @@
         {% for count in counts %}{% do classes.extend(['tp', 'fn'] if count in ('tp', 'fn') else ['fp', 'tn']) %}{% endfor %}
         {% set own, whole = sqlroc.in_parts(counts), sqlroc.in_parts(classes) %}
         {% set squares = sqlroc.form(own, own, table) %}
-        {% set of_side = sqlroc.ratio('nullif(abs(' ~ squares ~ '), 0)', sum) %}
         {% set of_class = sqlroc.ratio(sqlroc.form(whole, whole, table), c.everyone if counts[1:] else c.p if 'tp' in classes else c.n) %}
         {% do sides.append({'parts': own, 'sum': sum, 'squares': squares}) %}
-        {% do weights.append('coalesce(' ~ (of_side if units else 'case when ' ~ of_side ~ ' >= ' ~ of_class ~ '\n            then ' ~ of_side
-            ~ '\n            else (abs(' ~ squares ~ ') + power(' ~ of_class ~ ', 2))\n            / nullif(' ~ sum ~ ' + ' ~ of_class ~ ', 0) end')
-            ~ (',\n            ' ~ of_class if units else '') ~ ('' if counts[1:] else ',\n            ' ~ of_everyone) ~ ', 0)') %}
+        {% set choices = [sqlroc.own_weight(squares, sum), of_class] if units else [sqlroc.side_weight(squares, sum, of_class)] %}
+        {% do weights.append('coalesce(' ~ (choices + ([] if counts[1:] else [of_everyone])) | join(',\n            ') ~ ', 0)') %}
     {% endfor %}
     {% if units is none %}{{ return(weights + ['1']) }}{% endif %}
     {% set hits, misses = sides %}
@@ -44,6 +41,20 @@
         ~ misses.squares ~ ') * ' ~ odds ~ ', 0)' %}
     {{ return(weights + ['nullif(abs(1 - coalesce(' ~ together ~ ', 0)), 0)\n            * ' ~ sqlroc.few_units_factor(units)]) }}
 {% endmacro %}
+
+
+{% macro own_weight(squares, sum) -%}
+    {{ sqlroc.ratio('nullif(abs(' ~ squares ~ '), 0)', sum) }}
+{%- endmacro %}
+
+
+{# A side whose few cases happen to be light counts one more case, of its class's typical weight. #}
+{% macro side_weight(squares, sum, of_class) -%}
+    case when {{ sqlroc.own_weight(squares, sum) }} >= {{ of_class }}
+            then {{ sqlroc.own_weight(squares, sum) }}
+            else (abs({{ squares }}) + power({{ of_class }}, 2))
+            / nullif({{ sum }} + {{ of_class }}, 0) end
+{%- endmacro %}
 
 
 {# The root in Wilson's bounds, from the column z. `weights` are columns, or '1'. #}

@@ -64,7 +64,7 @@ def test_an_interval_follows_from_the_influences(cluster):
     expected = []
     for name in BY_DELTA:
         value, error = values("p", np.ones(len(Y)))[name], np.sqrt(variance(influences("p")[name], name, cluster))
-        margins = np.array([-Z - 0.9 * (name == "ks"), Z]) * error
+        margins = np.array([-Z - 0.7 * (name == "ks"), Z]) * error
         if name in ("lr_positive", "lr_negative", "expected_cost", "log_loss"):
             low, high = value * np.exp(margins / value)
         else:

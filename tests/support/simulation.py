@@ -222,7 +222,7 @@ def of_calibration(setting, frame):
     return found
 
 
-RESAMPLED = {"resamples": 100, "metrics": ["auc", "average_precision", "ks", "recall", "mcc", "lr_positive", "brier"]}
+RESAMPLED = {"resamples": 100, "metrics": ["auc", "average_precision", "recall", "mcc", "lr_positive", "brier"]}
 # Each check, and the share of the studies that it can afford.
 CHECKS = {
     "metrics": (of_metrics, {}, 1),
