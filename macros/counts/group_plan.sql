@@ -21,8 +21,7 @@
         {{ return(dict(sqlroc.extended(query, counts, 'running', used), has_totals=false)) }}
     {% endif %}
     {% for name, (aggregate, sql) in counts.riding.items() %}
-        {#- MariaDB would take a bare name in a window's ORDER BY for the new column. #}
-        {% do sums.update({name: sqlroc.of_group(aggregate, counts.name ~ '.' ~ sql if sql == name and sqlroc.dialect().extreme_by_sorting else sql, keys if name == 'n_missing' else [])}) %}
+        {% do sums.update({name: sqlroc.of_group(aggregate, sql, keys if name == 'n_missing' else [])}) %}
     {% endfor %}
     {% do sums.update(place='row_number() ' ~ sqlroc.over(keys, along, none)) %}
     {% if wanted.ends %}

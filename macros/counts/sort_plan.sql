@@ -74,8 +74,17 @@
             ['join ' ~ rows.classes ~ ' using (label)'] if rows.classes else [], ['score is not null'] + ([] if rows.classes else [rows.label.column ~ ' is not null']))
         ~ ('\n    union all\n    select null, null' ~ empty | join ~ (' where ' ~ gate if gate else '') if opens else '')
         ~ '\n    order by ' ~ (sqlroc.all_sorted(rows.curve_keys) + [sqlroc.along_curve(), 'is_negative asc']) | join(', ') %}
-    {{ return(dict(rows, name=sqlroc.add_stage(query, 'sorted', sql, 'Sort once; the windows after it add the rows up in that order.'), opens=opens)) }}
+    {% set sorted = sqlroc.add_stage(query, 'sorted', sql, 'Sort once; the windows after it add the rows up in that order.') %}
+    {{ return(dict(rows, name=sorted if rows.is_folded else sqlroc.buffered(query, sorted), opens=opens)) }}
 {% endmacro %}
+
+
+{# What to read in place of a sorted stage. Only DuckDB 2 keeps the order of a stored one, and only under its default setting. #}
+{% macro buffered(query, name) -%}
+    {%- set buffer = sqlroc.add_stage(query, 'buffered', 'select * from ' ~ name, 'Lets all threads finish the sort, and not only the one that adds up.', 'kept') -%}
+    query_table(if(version() >= 'v2' and current_setting('preserve_insertion_order'),
+        '{{ buffer }}', '{{ name }}'))
+{%- endmacro %}
 
 
 {# So that the totals have a row to join, if there is no other. Inside the sort, a UNION can overrun a tight memory limit. #}

@@ -12,7 +12,7 @@
     {% set fit = {'name': sqlroc.add_stage(query, 'fit', sqlroc.select([columns, {'sqlroc_found': '1'}], input.arguments.fit | string)), 'riding': {}, 'checks': []} %}
     {% set upward, mixed = [sqlroc.sorted_by('sqlroc_low')], ['the fit holds several maps. Pass the group_by and model that it was made with.'] %}
     {% if not is_isotonic %}
-        {{ return(sqlroc.checked(query, sqlroc.extended(query, fit, 'fits', {'sqlroc_fits': 'count(*) ' ~ sqlroc.over(keys)}), [{'when': 'sqlroc_fits > 1', 'message': mixed},
+        {{ return(sqlroc.checked(query, sqlroc.extended(query, fit, 'counted_fits', {'sqlroc_fits': 'count(*) ' ~ sqlroc.over(keys)}), [{'when': 'sqlroc_fits > 1', 'message': mixed},
             {'when': 'sqlroc_slope is null', 'message': ['the fit did not converge, so it cannot be applied. Try fit_isotonic.']}], 'map', 'kept')) }}
     {% endif %}
     {{ return(sqlroc.checked(query, sqlroc.extended(query, fit, 'blocks', {
