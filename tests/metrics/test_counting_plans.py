@@ -278,6 +278,19 @@ def test_more_positives_than_an_array_may_hold(warehouse):
     assert_rows(warehouse.fetch(with_room_for_five), [{"auc": float(definitions.auc(cases))}])
 
 
+@pytest.mark.engines("postgres")
+@pytest.mark.parametrize("plan", ["gaps", "ranges"])
+def test_a_source_that_changes_between_two_readings_is_refused(warehouse, plan):
+    warehouse.execute(
+        f"create sequence {plan}_reads; create function {plan}_next() returns bigint stable"
+        f" language plpgsql as $$ begin return nextval('{plan}_reads'); end $$"
+    )
+    rows = sqlroc.expr(f"select i % 2 as y, 1e6 + {plan}_next() % 77 as s from generate_series(1, 50) as r(i)")
+    sample = warehouse.evaluate(rows, score="s", label="y", plan=plan, where=f"{plan}_next() % 7 > 0")
+    with pytest.raises(sqlroc.DataError, match="different rows"):
+        sample.roc_auc().rows()
+
+
 @pytest.mark.parametrize("kind", ["float", "double"])
 def test_sorting_ties_both_zeros_and_keeps_infinities_at_the_ends(kind):
     values = "('inf', 1), ('0.0', 0), ('-0.0', 1), ('-1e-30', 0), ('-2', 1), ('-inf', 0)"
