@@ -14,12 +14,14 @@
     {% endfor %}
     {% if given.get('weight') %}
         {% set weight = sqlroc.read_column(given.weight).value %}
-        {% do given.update(weight='case when ' ~ weight ~ ' = 0 then 0 else ' ~ weight ~ ' / ' ~ weight ~ ' end as weight') %}
+        {% do given.update(weight='case when ' ~ weight ~ ' = 0 then 0 else ' ~ weight ~ ' / ' ~ weight
+            ~ ' end as weight') %}
     {% elif given.get('weighted') %}
         {% do given.update({'weighted': none, 'positives': 'positives_cases', 'negatives': 'negatives_cases'}) %}
     {% endif %}
     {{ return({'sql': sqlroc.confusion_matrix(source, threshold=none, **given), 'key_values': keys, 'columns': {
-        'sqlroc_positives': 'tp + fn', 'sqlroc_negatives': 'fp + tn', 'sqlroc_missing': 'n_missing', 'sqlroc_cases': 'tp + fn + fp + tn + n_missing'}}) }}
+        'sqlroc_positives': 'tp + fn', 'sqlroc_negatives': 'fp + tn', 'sqlroc_missing': 'n_missing',
+        'sqlroc_cases': 'tp + fn + fp + tn + n_missing'}}) }}
 {% endmacro %}
 
 
@@ -29,12 +31,16 @@
 #}
 {% macro side_by_keys(keys, parts) %}
     {% set empty, selects = {}, [] %}
-    {% for part in parts %}{% for name in part.columns %}{% do empty.update({name: sqlroc.null_double()}) %}{% endfor %}{% endfor %}
+    {% for part in parts %}
+        {% for name in part.columns %}{% do empty.update({name: sqlroc.null_double()}) %}{% endfor %}
+    {% endfor %}
     {% for part in parts %}
         {% set columns = {} %}
         {% for key in keys %}{% do columns.update({key: part.key_values[loop.index0]}) %}{% endfor %}
-        {% for name, null in empty.items() %}{% do columns.update({name: sqlroc.as_double(part.columns[name]) if name in part.columns else null}) %}{% endfor %}
+        {% for name, null in empty.items() %}{% do columns.update({name: sqlroc.as_double(part.columns[name])
+            if name in part.columns else null}) %}{% endfor %}
         {% do selects.append(sqlroc.of_result([columns], part.sql)) %}
     {% endfor %}
-    {{ return(sqlroc.select([keys, sqlroc.each_of('max', empty | list)], '(\n' ~ selects | join('\nunion all\n') ~ '\n) as sqlroc_parts', group_by=keys, margin=0)) }}
+    {{ return(sqlroc.select([keys, sqlroc.each_of('max', empty | list)],
+        '(\n' ~ selects | join('\nunion all\n') ~ '\n) as sqlroc_parts', group_by=keys, margin=0)) }}
 {% endmacro %}

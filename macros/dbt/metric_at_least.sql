@@ -3,7 +3,8 @@
     'summary': 'Fails where a metric is below its floor, or there is nothing to judge.',
     'arguments': {'floor': none, 'metric': 'auc', 'min_positives': 0, 'max_missing_rate': 0.5},
     'required': ['floor'],
-    'defines': dict(sqlroc.generic_test_arguments(), floor={'kind': 'number', 'within': 'finite', 'help': 'The lowest value that passes.'}),
+    'defines': dict(sqlroc.generic_test_arguments(),
+        floor={'kind': 'number', 'within': 'finite', 'help': 'The lowest value that passes.'}),
 }) }}{% endmacro %}
 
 

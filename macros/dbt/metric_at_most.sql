@@ -3,7 +3,8 @@
     'summary': 'Fails where a metric is above its ceiling, or there is nothing to judge.',
     'arguments': {'ceiling': none, 'metric': none, 'min_positives': 0, 'max_missing_rate': 0.5},
     'required': ['metric', 'ceiling'],
-    'defines': dict(sqlroc.generic_test_arguments(), ceiling={'kind': 'number', 'within': 'finite', 'help': 'The highest value that passes.'}),
+    'defines': dict(sqlroc.generic_test_arguments(),
+        ceiling={'kind': 'number', 'within': 'finite', 'help': 'The highest value that passes.'}),
 }) }}{% endmacro %}
 
 

@@ -21,16 +21,19 @@
 
     {% set groups, renamed = sqlroc.read_key_list('group_by', arguments.get('group_by'), 'sqlroc_group_'), [] %}
     {% for group in groups %}{% do renamed.append(group.value ~ ' as ' ~ group.column) %}{% endfor %}
-    {% set keys = groups | map(attribute='column') | list + (['slice_column', 'slice_value'] if arguments.get('slice_by') else [])
+    {% set keys = groups | map(attribute='column') | list
+        + (['slice_column', 'slice_value'] if arguments.get('slice_by') else [])
         + (['period'] if arguments.get('time') else []) %}
     {% set arguments = dict(arguments, group_by=renamed) %}
     {% set scopes = [{'name': 'group', 'arguments': arguments, 'key_columns': keys}] if keys else [] %}
     {#- Several groups' counts per threshold do not make one table. Slices alone would give all rows twice. #}
     {% if not keys or (arguments.get('tp') is none and keys != ['slice_column', 'slice_value']) %}
-        {% set undivided = {'group_by': none, 'slice_by': none, 'time': none, 'every': none, 'rolling': none} if keys else {} %}
+        {% set undivided = {'group_by': none, 'slice_by': none, 'time': none, 'every': none, 'rolling': none} if keys
+            else {} %}
         {% do scopes.append({'name': 'overall', 'arguments': sqlroc.merged(arguments, undivided), 'key_columns': []}) %}
     {% endif %}
-    {{ return({'about': about, 'own': own, 'source': source, 'arguments': arguments, 'groups': groups, 'key_columns': keys, 'scopes': scopes}) }}
+    {{ return({'about': about, 'own': own, 'source': source, 'arguments': arguments, 'groups': groups,
+        'key_columns': keys, 'scopes': scopes}) }}
 {% endmacro %}
 
 
@@ -47,13 +50,17 @@
     {% if input.has_threshold and not metrics.is_flagged %}
         {% do sqlroc.refuse('threshold cannot be used with ' ~ name ~ ', which judges every threshold.') %}
     {% endif %}
-    {{ return({'name': name, 'end': end, 'is_area': metrics.is_ranked, 'is_flagged': metrics.is_flagged, 'input': input}) }}
+    {{ return({'name': name, 'end': end, 'is_area': metrics.is_ranked, 'is_flagged': metrics.is_flagged,
+        'input': input}) }}
 {% endmacro %}
 
 
 {# What the tests declare alike. #}
 {% macro generic_test_arguments() %}{{ return({
-    'metric': {'kind': 'word', 'help': "Any metric of metric_table. With _low or _high added, that end of its interval."},
-    'min_positives': {'kind': 'number', 'within': 'amount', 'help': 'Groups, slices and periods with fewer positives are not judged.'},
-    'max_missing_rate': {'kind': 'number', 'within': 'share', 'help': 'The test fails where a larger share of the rows is left out.'},
+    'metric': {'kind': 'word',
+        'help': "Any metric of metric_table. With _low or _high added, that end of its interval."},
+    'min_positives': {'kind': 'number', 'within': 'amount',
+        'help': 'Groups, slices and periods with fewer positives are not judged.'},
+    'max_missing_rate': {'kind': 'number', 'within': 'share',
+        'help': 'The test fails where a larger share of the rows is left out.'},
 }) }}{% endmacro %}
