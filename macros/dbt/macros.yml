@@ -952,6 +952,7 @@ macros:
   - {name: per_cluster, config: {docs: {show: false}}}
   - {name: per_listed_pair, config: {docs: {show: false}}}
   - {name: per_model, config: {docs: {show: false}}}
+  - {name: per_row, config: {docs: {show: false}}}
   - {name: per_score, config: {docs: {show: false}}}
   - {name: per_score_of_clusters, config: {docs: {show: false}}}
   - {name: per_slice, config: {docs: {show: false}}}
@@ -1201,6 +1202,7 @@ macros:
       - {name: fp, description: "SQL for the false positives."}
       - {name: tn, description: "SQL for the true negatives."}
       - {name: fn, description: "SQL for the false negatives."}
+  - {name: settled_means, config: {docs: {show: false}}}
   - {name: shape_of, config: {docs: {show: false}}}
   - {name: shared_arguments, config: {docs: {show: false}}}
   - {name: shuffled, config: {docs: {show: false}}}
@@ -1258,6 +1260,7 @@ macros:
   - {name: summed, config: {docs: {show: false}}}
   - {name: summed_bins, config: {docs: {show: false}}}
   - {name: sums_at_threshold, config: {docs: {show: false}}}
+  - {name: sums_of_two_readings, config: {docs: {show: false}}}
   - {name: table_checks, config: {docs: {show: false}}}
   - {name: tail_variable, config: {docs: {show: false}}}
   - {name: ten_to, config: {docs: {show: false}}}
@@ -1428,6 +1431,7 @@ macros:
   - {name: with_defaults, config: {docs: {show: false}}}
   - {name: with_drift_shares, config: {docs: {show: false}}}
   - {name: with_empty_rows, config: {docs: {show: false}}}
+  - {name: with_empty_step, config: {docs: {show: false}}}
   - {name: with_every_curve, config: {docs: {show: false}}}
   - {name: with_fitted, config: {docs: {show: false}}}
   - {name: with_highest_score, config: {docs: {show: false}}}
