@@ -18,7 +18,8 @@
         {% do measured.append(sqlroc.of_result([keys,
             {'n_positive': c.positives, 'n_negative': c.negatives, value: c.measured, 'sqlroc_size': c.positives,
             'sqlroc_missing_rate': missing_rate,
-            'sqlroc_shortfall': limit ~ ' - ' ~ c.measured if side == 'floor' else c.measured ~ ' - ' ~ limit}], sql)) %}
+            'sqlroc_shortfall': limit ~ ' - ' ~ c.measured if side == 'floor' else c.measured ~ ' - ' ~ limit
+        }], sql)) %}
     {% endfor %}
     {{ return(sqlroc.failing_rows(test, measured, metric.input.has_models, ['n_positive', value],
         test.own.min_positives,
