@@ -159,6 +159,7 @@ macros:
   - {name: between_sides, config: {docs: {show: false}}}
   - {name: between_values, config: {docs: {show: false}}}
   - {name: bisection, config: {docs: {show: false}}}
+  - {name: buffered, config: {docs: {show: false}}}
   - {name: by_direction, config: {docs: {show: false}}}
   - {name: by_model, config: {docs: {show: false}}}
   - name: calibrate
@@ -917,6 +918,7 @@ macros:
   - {name: over_total, config: {docs: {show: false}}}
   - {name: own_name, config: {docs: {show: false}}}
   - {name: own_table, config: {docs: {show: false}}}
+  - {name: own_weight, config: {docs: {show: false}}}
   - {name: pair_cells, config: {docs: {show: false}}}
   - {name: pair_keys, config: {docs: {show: false}}}
   - {name: pair_names, config: {docs: {show: false}}}
@@ -1209,6 +1211,7 @@ macros:
   - {name: side_by_keys, config: {docs: {show: false}}}
   - {name: side_by_side, config: {docs: {show: false}}}
   - {name: side_columns, config: {docs: {show: false}}}
+  - {name: side_weight, config: {docs: {show: false}}}
   - {name: sides_paired, config: {docs: {show: false}}}
   - {name: size_of_constant, config: {docs: {show: false}}}
   - {name: small_sample_factor, config: {docs: {show: false}}}
