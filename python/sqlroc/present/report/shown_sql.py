@@ -25,9 +25,14 @@ class Query(NamedTuple):
     when: str = ""
 
 
-def blank(name: str) -> Scalar:
-    """A place in the SQL that the page's script fills from its state."""
-    return Scalar(f"@sqlroc_{name}@")
+class Blank(Scalar):
+    """A place in the SQL that the page's script fills from its state, with a constant that needs no cast."""
+
+    is_exact = True
+
+
+def blank(name: str) -> Blank:
+    return Blank(f"@sqlroc_{name}@")
 
 
 class ShownSql:
