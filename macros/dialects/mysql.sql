@@ -2,6 +2,7 @@
     MySQL and MariaDB. They store no NaN or infinity, and have no typeof: only a FLOAT loses digits on its
     way through text, and adding 0 sends all of them. A min or max over a window scans it again for every
     row. The only error that a query can raise is an overflow, which quotes its expression but no value.
+    The lowest integer has a negative only as a decimal.
     MariaDB mis-sorts a finer partition that shares a SELECT with a first_value over a coarser one: give it its own stage.
 #}
 {% macro dialect_mysql() %}{{ return({
@@ -22,6 +23,7 @@
     'reads_any_text_as_number': true,
     'groupable_score': '{0} + 0',
     'widened_score': '{0}',
+    'negated': '-({0} * cast(1 as decimal))',
     'concat': 'concat({0})',
     'in_utc': {'instant': "convert_tz({0}, @@session.time_zone, '+00:00')", '': '{0}'},
     'period_start': {
