@@ -57,7 +57,7 @@ def _points(periods: Sequence[Row], column: str, name: str) -> list[Spec]:
     if all(row.get(column) is None for row in periods):
         return []
     return [
-        Estimate(row, name, *(row.get(column + end) for end in ("", "_low", "_high"))).point(name)
+        Estimate(row, name, row.get(column), row.get(f"{column}_low"), row.get(f"{column}_high")).point(name)
         | {"curve": name, "when": str(row["period"]), "at": _in_utc(str(row["period"]))}
         for row in periods
     ]
