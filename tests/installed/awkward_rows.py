@@ -41,7 +41,13 @@ def create_tables(connection, dialect):
     types = {name: kind for name, (kind, _) in rows[0].items()}
     values = [[value for _, value in row.values()] for row in rows]
     for statement in [
-        f"create table scored as select * from {inline_table(types, values, dialect)}",
+        f"""create table scored as
+            select *, cast(id / 3 as integer) as patient, id < 100 as is_early,
+                timestamp '2026-03-01 00:00:00' + id * interval '4 hours' as seen,
+                case when level > 30 then 'high' when level > 15 then 'mid' when level > 3 then 'low' end as grade,
+                score / 2 + 0.25 as chance
+            from {inline_table(types, values, dialect)}""",
+        "create table nobody as select * from scored where id < 0",
         """create table stacked as
             select id, region, label, weight, 'first' as model, score from scored
             union all select id, region, label, weight, 'second', "it's `risk`" from scored where id > 9""",

@@ -2,8 +2,13 @@
 
 import json
 
-from sqlroc.catalog.arguments import ARGUMENTS, Kind
-from sqlroc.installers.variants import COMPARISONS
+from generators.files import ROOT
+from generators.install.variants import takes_models
+from sqlroc.catalog.declarations import NUMBERS_OR_NAMES, argument, declaration
+
+
+def script(dialect):
+    return (ROOT / "sql" / dialect / "install.sql").read_text("utf-8")
 
 
 def quoted(text):
@@ -23,11 +28,12 @@ def constant(value, dialect):
 
 
 def postgres_argument(macro, name, value):
-    if isinstance(value, dict) and macro in COMPARISONS:
+    has_models = takes_models(declaration(macro))
+    if isinstance(value, dict) and has_models:
         return f"{name}_by_model", value
-    if isinstance(value, str) and ARGUMENTS[name].kind is Kind.NUMBER_OR_COLUMN:
+    if isinstance(value, str) and argument(name).kind in NUMBERS_OR_NAMES:
         return f"{name}_column", value
-    return name, [value] if name == "score" and macro in COMPARISONS and isinstance(value, str) else value
+    return name, [value] if name == "score" and has_models and isinstance(value, str) else value
 
 
 class Installed:
@@ -48,4 +54,9 @@ class Installed:
 
     def rows(self, macro, source, **arguments):
         rows = self.fetch(self.sql(macro, source, **arguments))
-        return [(row.pop("groups", None) or row.pop("source_row", None) or {}) | row for row in rows]
+        # jsonb keeps no order of keys.
+        order = [*(arguments.get("group_by") or []), "slice_column", "slice_value", "period"]
+        packed = [row.pop("groups", None) or row.pop("source_row", None) or {} for row in rows]
+        return [
+            {key: own[key] for key in order if key in own} | own | row for own, row in zip(packed, rows, strict=True)
+        ]

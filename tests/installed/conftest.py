@@ -3,15 +3,13 @@
 import duckdb
 import pytest
 from installed.awkward_rows import create_tables
-from installed.calling import Installed
-
-from sqlroc.installers.scripts import script_path
+from installed.calling import Installed, script
 
 
 @pytest.fixture(scope="session")
 def installed_duckdb():
     with duckdb.connect() as connection:
-        connection.execute(script_path("duckdb").read_text("utf-8"))
+        connection.execute(script("duckdb"))
         create_tables(connection, "duckdb")
         yield Installed(connection, "duckdb")
 
@@ -25,7 +23,7 @@ def installed_postgres(postgres_url):
         superuser.execute("create role analyst login")
         superuser.execute("create database installed owner analyst")
     with psycopg.connect(postgres_url, user="analyst", dbname="installed", autocommit=True) as connection:
-        connection.execute(script_path("postgres").read_text("utf-8"))
+        connection.execute(script("postgres"))
         create_tables(connection, "postgres")
         yield Installed(connection, "postgres")
 

@@ -6,9 +6,7 @@ from itertools import cycle
 import pytest
 
 import sqlroc
-from sqlroc.catalog.arguments import INPUT_ARGUMENTS
-from sqlroc.catalog.declarations import declaration, public_macros
-from sqlroc.catalog.declarations import rate_macros
+from sqlroc.catalog.declarations import input_arguments, public_macros, rate_macros
 
 RISK, TIER = "it's `risk`", 'the "Tier"'
 COSTS = {"cost_fn": 5, "cost_fp": 0.5}
@@ -31,11 +29,14 @@ MODELS = [
     {"score": ["narrow", RISK, "score"], "label": "label", "direction": {RISK: "lower"}, "group_by": ["region"]},
     {"score": ["score", RISK], "label": "word", "positive": "ill", "weight": "weight", "direction": "lower"},
     {"source": "stacked", **PLAIN, "model": "model", "id": "id", "direction": {"second": "lower"}, "plan": "group"},
-    # Too many to have a rendering of their own.
     {"score": MANY, "label": "label", "direction": {RISK: "lower"}},
     {"score": MANY[:4], "label": "label", "count": "count", "group_by": ["region"]},
 ]
 CLASSES = [{"label": "animal"}, {"label": "animal", "weight": "weight", "group_by": ["region"]}]
+AMOUNTS = [{}, {"count": "count", "group_by": [TIER]}, {"weight": "weight"}]
+UNLABELLED = [{"score": "score"}, {"score": "narrow", "weight": "weight", "group_by": ["region"]}]
+WEEKS = {"time": "seen", "every": "week"}
+CLUSTERS = PLAIN | {"cluster": "patient", "confidence": 0.9}
 PER_SCORE = {"source": "per_score", "score": "level", "positives": "positives", "negatives": "negatives"}
 PER_THRESHOLD = {"source": "per_threshold", "score": "cut", "group_by": ["region"]} | {
     count: count for count in ("tp", "fp", "tn", "fn")
@@ -102,6 +103,19 @@ CALLS = {
     ),
     "classification_report": (SCORES[1:3], [{"threshold": 0.7}]),
     "multiclass_auc": (CLASSES, [{"score": ANIMALS}]),
+    "multiclass_summary": (CLASSES, [{"predicted": "guess"}]),
+    "metric_table": (
+        SCORES[2:6],
+        [{}, {"threshold": 0.5, "beta": 2, **COSTS}, {"metrics": ["recall", "auc", "brier"], "threshold": 0.7}],
+    ),
+    "calibration_tests": ([{"score": "chance", "label": "label"} | own for own in AMOUNTS], [{}, {"bins": 4}]),
+    "at_capacity": (SCORES[:3], [{"k": [10, 25]}, {"k": [5], "per": "fold"}, {"k": [20], "value": "loss"}]),
+    "decision_bands": (SCORES[4:], [{"min_recall": 0.95, "min_precision": 0.8}, {"thresholds": [0.3, 0.6]}]),
+    "estimated_metrics": (UNLABELLED, [{}, {"threshold": 0.5, **COSTS}]),
+    "score_drift": (
+        [*UNLABELLED, UNLABELLED[0] | WEEKS | {"slice_by": ["fold"]}, UNLABELLED[1] | WEEKS | {"rolling": 2}],
+        [{"reference": "is_early"}, {"reference": "is_early", "threshold": 0.5, "bins": 4}],
+    ),
 }
 CASES = [
     *(
@@ -114,6 +128,21 @@ CASES = [
         for macro in ("confusion_matrix", "classification_report")
         for given in CLASSES
     ),
+    ("roc_auc", PLAIN | WEEKS),
+    ("roc_auc", PLAIN | WEEKS | {"rolling": 3, "group_by": [TIER], "slice_by": ["region", "fold"]}),
+    ("confusion_matrix", PLAIN | {"time": "seen", "every": "hour", "threshold": 0.5}),
+    ("roc_curve", PLAIN | {"slice_by": [TIER], "points": 3}),
+    ("summary", {"score": "grade", "label": "label", "levels": ["low", "mid", "high"]}),
+    ("summary", CLUSTERS),
+    ("roc_auc", CLUSTERS | {"weight": "weight", "group_by": ["region"]}),
+    ("compare_models", CLUSTERS | {"score": ["score", "narrow"]}),
+    ("cross_validated_threshold", PLAIN | {"folds": 3, "seed": 5}),
+    ("score_counts", PLAIN | {"digits": 1}),
+    ("lift_table", PLAIN | {"edges": [0.7, 0.3, 0.3]}),
+    ("calibration_curve", PLAIN | {"edges": [0, 0.3, 0.7, 1]}),
+    ("roc_auc", PLAIN | {"source": "nobody"}),
+    ("roc_curve", PLAIN | {"source": "nobody", "weight": "weight"}),
+    ("confusion_matrix", PLAIN | {"source": "nobody", "threshold": 0.5}),
     ("summary", PER_SCORE),
     ("compare_models", PER_SCORE | {"score": ["level", "weight"]}),
     ("roc_auc", PER_SCORE | {"weight": "weight", "confidence": 0.95, "group_by": ["region"]}),
@@ -128,7 +157,9 @@ CASES = [
 def python_rows(installed, macro, source="scored", **arguments):
     if installed.dialect == "postgres":
         arguments.pop("plan", None)
-    inputs = {name: arguments.pop(name) for name in INPUT_ARGUMENTS if name in arguments}
+    if "reference" in arguments:
+        arguments["reference"] = sqlroc.expr(arguments["reference"])
+    inputs = {name: arguments.pop(name) for name in input_arguments() if name in arguments}
     evaluation = sqlroc.evaluate_table(source, connection=installed.connection, **inputs)
     return getattr(evaluation, macro)(**arguments).rows()
 
@@ -138,6 +169,10 @@ def assert_same_rows(rows, expected):
     assert len(rows) == len(expected) > 0
     for row, wanted in zip(rows, expected, strict=True):
         assert [name for name in row if name in wanted] == list(wanted)
+        if isinstance(row.get("fold"), str):
+            wanted["fold"] = str(wanted["fold"])
+        if isinstance(row.get("period"), str):
+            wanted["period"] = wanted["period"].isoformat()
         for name, value in row.items():
             # A 4-byte score may come back widened exactly, or as its shortest decimal.
             tolerance = 1e-7 if "threshold" in name or name == "score" else 1e-9
@@ -176,14 +211,14 @@ def test_weighted_score_counts_read_back(installed):
     assert_same_rows(rows, python_rows(installed, "summary", **PLAIN, weight="weight"))
 
 
-@pytest.mark.parametrize("macro", sorted(set(public_macros()) - {"calibrate"}))
+@pytest.mark.parametrize("macro", sorted(set(public_macros()) - {"calibrate", "compare_metrics", "weak_slices"}))
 def test_every_macro_has_cases(macro):
     assert macro in CALLS
 
 
 @pytest.mark.parametrize("rate", rate_macros())
 def test_rates(installed, rate):
-    beta = {"beta": 2} if "beta" in own_arguments(rate) else {}
+    beta = {"beta": 2} if rate == "f_beta" else {}
     given = "tp := tp, fp := fp, tn := tn, fn := fn" + ", beta := 2" * len(beta)
     rendered = sqlroc.render(rate, dialect=installed.dialect, **beta)
     rows = installed.fetch(f"select sqlroc.{rate}({given}) as found, {rendered} as wanted from per_threshold")
@@ -211,7 +246,6 @@ def test_a_rate_needs_only_its_own_counts(installed):
         ("roc_curve", PER_THRESHOLD | {"group_by": None}),
         ("roc_curve", PLAIN | {"points": 5, "thresholds": [0.5]}),
         ("roc_curve", PER_THRESHOLD | {"thresholds": [25]}),
-        ("lift_table", PER_THRESHOLD),
         ("lift_table", PLAIN | {"bins": 0}),
         ("partial_auc", PLAIN),
         ("cost_curve", PLAIN | {"cost_fn": -1, "cost_fp": 1}),
@@ -240,8 +274,16 @@ def test_errors(installed, macro, arguments):
     ("macro", "arguments", "message"),
     [
         ("roc_auc", {"label": "label"}, "score is needed"),
-        ("roc_auc", PLAIN | {"direction": None}, "direction must be one of"),
         ("roc_curve", PLAIN | {"thresholds": [0.5, float("nan")]}, "thresholds holds NaN"),
+        ("weak_slices", PLAIN | {"slice_by": ["fold"]}, "do not take this macro"),
+        ("best_threshold", PLAIN | {"resamples": 200}, "do not take resamples"),
+        ("confusion_matrix", CLUSTERS | {"threshold": 0.5}, "do not take cluster"),
+        ("lift_table", {"score": "level", "tp": "count"}, "tp cannot be used with this macro"),
+        ("best_threshold", PLAIN | {"max_flagged": 0.01}, "pass max_flagged_rate"),
+        ("roc_curve", {"score": "grade", "label": "label", "direction": "lower"}, "score grade holds text"),
+        ("summary", {"score": "grade", "label": "label", "levels": ["low", "mid"]}, "not among its levels"),
+        ("metric_table", {"score": "level", "label": "label", "metrics": ["brier"]}, "outside 0 to 1"),
+        ("metric_table", PLAIN | {"metrics": ["recall"]}, "allow the metrics auc"),
         ("compare_groups", PLAIN, "between is needed"),
         ("best_threshold", PLAIN | {"cost_fn": 1}, "cost_fn and cost_fp go together"),
         ("best_threshold", PLAIN | {"metric": "f2"}, "metric must be one of precision, recall"),

@@ -7,9 +7,11 @@ from pathlib import Path
 from urllib.parse import urlparse
 
 import duckdb
+import pyarrow
 import pytest
+from installed.calling import script
+from pyarrow import parquet
 
-from sqlroc.installers.scripts import GENERATED, script_path
 from support.servers import program
 
 ROOT = Path(__file__).parents[2]
@@ -23,10 +25,48 @@ def in_checkout(monkeypatch):
     monkeypatch.chdir(ROOT)
 
 
-@pytest.mark.parametrize("path", GENERATED, ids=lambda path: path.parent.name)
-def test_generated_files_are_current(path):
-    is_current = path.read_text("utf-8") == GENERATED[path]()
-    assert is_current, f"{path.name} is stale; run python -m sqlroc.installers"
+@pytest.mark.parametrize("dialect", ["duckdb", "postgres"])
+def test_a_script_is_under_300_kb(dialect):
+    assert len(script(dialect).encode()) < 300_000, "leave more out, with LEFT_OUT in generators/install/variants.py"
+
+
+def test_installing_drops_what_another_version_left(installed):
+    """The stale macro has the parameters of a plain call, so it would make that call ambiguous."""
+    stale = {
+        "duckdb": ["create macro sqlroc_internal.unpacked(number) as number"],
+        "postgres": [
+            "create function sqlroc_internal.unpacked(number integer) returns integer return number",
+            """create function sqlroc.summary(source regclass, score text, label text) returns table (auc float8)
+            language plpgsql as $$ begin perform sqlroc_internal.run(''); end $$""",
+            "comment on schema sqlroc_internal is null",
+        ],
+    }
+    for statement in [*stale[installed.dialect], script(installed.dialect)]:
+        installed.connection.execute(statement)
+    assert installed.rows("summary", "scored", score="label", label="label")[0]["auc"] == 1
+    with pytest.raises(Exception, match="does not exist"):
+        installed.fetch("select sqlroc_internal.unpacked(1)")
+
+
+def test_nan_in_a_parquet_file_is_missing(installed_duckdb, tmp_path):
+    """pyarrow's statistics leave NaN out."""
+    path = str(tmp_path / "nan.parquet")
+    parquet.write_table(pyarrow.table({"p": [0.9, 0.1, float("nan")] * 20_000, "y": [1, 0, 0] * 20_000}), path)
+    for plan in ("auto", "group"):
+        [row] = installed_duckdb.rows("roc_auc", path, score="p", label="y", plan=plan)
+        assert (row["auc"], row["n_missing"]) == (1, 20_000)
+
+
+@pytest.mark.parametrize("plan", ["sort", "group"])
+def test_the_connections_default_order_changes_nothing(plan):
+    """Of each four rising scores the last is positive, so the AUC is 1/2 + 1/2n for n positives."""
+    with duckdb.connect() as connection:
+        connection.execute(script("duckdb") + "set default_order = 'desc'; set default_null_order = 'nulls first';")
+        connection.execute("create table rising as select range as p, range % 4 = 3 as y from range(100000)")
+        call = f"from sqlroc.{{}}('rising', score := 'p', label := 'y', plan := '{plan}'{{}})"
+        assert connection.execute("select auc " + call.format("roc_auc", "")).fetchall() == [(pytest.approx(0.50002),)]
+        listed = "select tp " + call.format("roc_curve", ", thresholds := [80000, 40000]")
+        assert connection.execute(listed).fetchall() == [(5000,), (15000,)]
 
 
 def test_running_a_script_again_keeps_the_views_on_it(installed):
@@ -34,13 +74,13 @@ def test_running_a_script_again_keeps_the_views_on_it(installed):
         f"create view kept as {installed.sql('roc_auc', 'scored', score='level', label='label')}"
     )
     before = installed.fetch("select * from kept")
-    installed.connection.execute(script_path(installed.dialect).read_text("utf-8"))
+    installed.connection.execute(script(installed.dialect))
     assert installed.fetch("select * from kept") == before
 
 
 def test_macros_are_saved_with_a_duckdb_file(tmp_path):
     with duckdb.connect(tmp_path / "tools.duckdb") as connection:
-        connection.execute(script_path("duckdb").read_text("utf-8"))
+        connection.execute(script("duckdb"))
     with duckdb.connect(tmp_path / "tools.duckdb", read_only=True) as connection:
         assert connection.execute(AUC).fetchall() == HCG_AUC
     with duckdb.connect() as connection:

@@ -1,0 +1,1 @@
+"""The install scripts. docs/plain-sql.md says how they work."""
