@@ -47,6 +47,7 @@
 {#
     One row for each curve, with the sums of the parts in `blocks`, the moments of each two parts in a block, and `more`.
     positive_units and negative_units count the cases or clusters that each class has, and `units` all clusters.
+    Resamples need no products, and so no row for each cluster.
 #}
 {% macro moments(query, rows, blocks, more={}, sides=[''], with_products=true) %}
     {% set parts = blocks | sum(start=[]) | unique | list %}
@@ -59,6 +60,7 @@
     {% for side in sides %}
         {% for class in ['positive', 'negative'] %}
             {% do columns.update({class ~ '_units' ~ side: sqlroc.as_double('count(case when n_' ~ class ~ side ~ ' > 0 then 1 end)') if is_clustered
+                else sqlroc.as_double('count(distinct case when resample = 0 and ' ~ class ~ 's > 0 then cluster end)') if 'cluster' in rows.within
                 else 'sum(' ~ class ~ 's' ~ sqlroc.measure(rows, '_cases') ~ ')'}) %}
         {% endfor %}
         {% if is_clustered %}{% do columns.update({'units' ~ side: sqlroc.as_double('count(case when n_positive' ~ side ~ ' + n_negative' ~ side ~ ' > 0 then 1 end)')}) %}{% endif %}

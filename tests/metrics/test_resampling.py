@@ -45,6 +45,13 @@ def test_a_cluster_is_drawn_whole():
     assert errors[1] == pytest.approx(errors[0], rel=0.12)
 
 
+def test_few_clusters_are_allowed_for_as_in_the_formula():
+    ev = evaluate_table(FRAME.assign(site=FRAME["id"] % 12), score="p", label="y", cluster="site")
+    drawn, by_formula = (only(ev.metric_table("brier", resamples=resamples)) for resamples in (2000, None))
+    expected = standard_error(by_formula, special.logit) * np.sqrt((12 + 6) / (12 + 2.5) * 12 / (12 + 1))
+    assert standard_error(drawn, special.logit) == pytest.approx(expected, rel=0.05)
+
+
 @pytest.mark.parametrize("inputs", [{"weight": "w"}, {"cluster": "patient"}])
 @pytest.mark.parametrize(
     ("macro", "own"),
