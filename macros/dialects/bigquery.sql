@@ -11,6 +11,7 @@
     'infinity': "cast('inf' as float64)",
     'not_a_number': "cast('NaN' as float64)",
     'double': 'cast({0} as float64)',
+    'single': 'cast({0} as float64)',
     'whole': 'cast({0} as int64)',
     'text': 'cast({0} as string)',
     'is_time': "typeof({0}) != 'STRING'",

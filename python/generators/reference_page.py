@@ -24,7 +24,9 @@ _HEADINGS = {
 
 
 def page() -> str:
-    abouts = [declaration(macro) for macro in sorted(public_macros(), key=lambda macro: [*_HEADINGS].index(_job(macro)))]
+    abouts = [
+        declaration(macro) for macro in sorted(public_macros(), key=lambda macro: [*_HEADINGS].index(_job(macro)))
+    ]
     arguments = Counter((name, about.kinds[name].help) for about in abouts for name in about.arguments)
     columns = Counter((names, text) for about in abouts for names, _, text in about.columns)
     environment = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, keep_trailing_newline=True)

@@ -60,7 +60,9 @@ def test_text_in_a_score_column(warehouse):
     table = warehouse.table({"y": "whole", "s": "text"}, [[1, "10"], [0, "9"]])
     bare = sqlroc.render("roc_auc", table, score="s", label="y", dialect=warehouse.dialect)
     # ClickHouse and BigQuery refuse the types before any check can run.
-    with pytest.raises(sqlroc.SqlrocError, match=r"score s holds text|Illegal types String|signature for function IS_NAN"):
+    with pytest.raises(
+        sqlroc.SqlrocError, match=r"score s holds text|Illegal types String|signature for function IS_NAN"
+    ):
         warehouse.engine.fetch(bare)
 
 

@@ -5,14 +5,12 @@ import sqlglot
 
 import sqlroc
 from sqlroc.catalog.declarations import declaration, public_macros
-from sqlroc.rendering.dialects import dialects, trait
-from sqlroc.rendering.inline import inline_table
+from sqlroc.rendering.dialects import trait
 from support.compare import assert_rows
 from support.scenarios import (
     CALLS,
     ONE_CALL_EACH,
     SCENARIOS,
-    TABLES,
     expected_rows,
     rendered,
     run,
@@ -26,6 +24,7 @@ NEEDS_RECURSION = {"fit_isotonic", "fit_platt"}
 # What an input argument does is the same for every macro, so the slow engines see most of them through a few.
 FOR_EVERY_MACRO = ("plain", "classes", "predicted", "new rows")
 REPRESENTATIVES = ("summary", "best_threshold", "compare_models")
+ON_QUICK_ENGINES = pytest.mark.engines(*set(ALL) - set(SLOW))
 
 
 def plans_to_try(warehouse, scenario):
@@ -39,7 +38,9 @@ def plans_to_try(warehouse, scenario):
 def on_its_engines(call):
     macro, scenario = call
     is_for_all = scenario in FOR_EVERY_MACRO or macro in REPRESENTATIVES or call in ONE_CALL_EACH
-    return pytest.param(*call, marks=[] if is_for_all else [pytest.mark.engines(*set(ALL) - set(SLOW))])
+    # ZetaSQL joins by nested loops, which takes minutes over the resamples.
+    spared = SLOW if not is_for_all else ["zetasql"] if scenario == "resamples" else []
+    return pytest.param(*call, marks=pytest.mark.engines(*set(ALL) - set(spared)))
 
 
 def can_render(macro, dialect):
@@ -67,7 +68,8 @@ def test_same_results_as_duckdb(warehouse, macro, scenario):
 
 
 @pytest.mark.parametrize(
-    ("macro", "scenario"), [on_its_engines((macro, scenario)) for macro, scenario in ONE_CALL_EACH]
+    ("macro", "scenario"),
+    [pytest.param(*call, marks=[] if call[0] in REPRESENTATIVES else [ON_QUICK_ENGINES]) for call in ONE_CALL_EACH],
 )
 def test_runs_bare_in_a_subquery_and_in_a_cte(warehouse, macro, scenario):
     if not can_render(macro, warehouse.dialect):

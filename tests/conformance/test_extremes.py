@@ -38,7 +38,9 @@ def test_the_scale_of_weights_changes_no_rate_or_interval(warehouse, size):
 
 def test_a_model_is_judged_on_its_own_rows_and_a_pair_on_those_it_shares(warehouse):
     rows = [[1, 0.9, 0.5], [1, 0.8, None], [1, 0.3, None], [0, 0.4, 0.1], [0, 0.2, None], [0, 0.1, None]]
-    ev = warehouse.evaluate(warehouse.table({"y": "whole", "a": "double", "c": "double"}, rows), score=["a", "c"], label="y")
+    ev = warehouse.evaluate(
+        warehouse.table({"y": "whole", "a": "double", "c": "double"}, rows), score=["a", "c"], label="y"
+    )
     assert_rows(ev.roc_auc().rows(), [{"auc": 8 / 9, "n_missing": 0}, {"auc": 1.0, "n_missing": 4}])
     assert_rows(ev.compare_models().rows(), [{"auc_a": 1.0, "auc_b": 1.0, "n_missing": 4}])
     assert_rows(ev.leaderboard().rows(), [{"auc": 1.0, "n_missing": 4}] * 2)

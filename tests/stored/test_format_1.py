@@ -22,7 +22,12 @@ pytestmark = pytest.mark.parametrize("suffix", ["csv", "parquet"])
 def test_counts_by_group(suffix):
     rows = evaluate_table(FOLDER / f"counts.{suffix}", group_by="site", **COUNTS).roc_auc().rows()
     expected = [
-        {"site": site, "auc": roc_auc_score(cases.y, cases.p), "n_positive": cases.y.sum(), "n_missing": 30 - len(cases)}
+        {
+            "site": site,
+            "auc": roc_auc_score(cases.y, cases.p),
+            "n_positive": cases.y.sum(),
+            "n_missing": 30 - len(cases),
+        }
         for site, cases in CASES.groupby("site")
     ]
     assert_rows(rows, expected)
@@ -53,6 +58,8 @@ def test_a_fit(method, suffix):
         if method == "isotonic":
             expected = IsotonicRegression(out_of_bounds="clip").fit(cases.p, cases.y).predict(own.p)
         else:
-            expected = LogisticRegression(C=np.inf, tol=1e-12).fit(cases[["p"]], cases.y).predict_proba(own[["p"]])[:, 1]
+            expected = (
+                LogisticRegression(C=np.inf, tol=1e-12).fit(cases[["p"]], cases.y).predict_proba(own[["p"]])[:, 1]
+            )
         assert len(own) == 11
         assert own.calibrated.to_numpy() == pytest.approx(expected, abs=1e-6)

@@ -1,4 +1,5 @@
 import pytest
+
 from generators.files import GENERATED, ROOT
 
 

@@ -119,7 +119,14 @@ SCENARIOS = {
     "levels": (
         "rows",
         {"score": "grade", "label": "y", "levels": list("ABCD")},
-        {"threshold": "C", "between": "region", "min_specificity": 0.5, "min_recall": 0.8, "fold": "part", **MONITORING},
+        {
+            "threshold": "C",
+            "between": "region",
+            "min_specificity": 0.5,
+            "min_recall": 0.8,
+            "fold": "part",
+            **MONITORING,
+        },
     ),
     "large counts": (
         "counts",

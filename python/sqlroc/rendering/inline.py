@@ -38,5 +38,7 @@ def literal(value: Any, dialect: str) -> str:
     if isinstance(value, int | float | Decimal):
         return str(macros.exact_number(value) if value == value else trait(dialect, "not_a_number"))
     if isinstance(value, datetime.date):
-        return str(macros.spell("timestamp_constant" if isinstance(value, datetime.datetime) else "date_constant", value))
+        return str(
+            macros.spell("timestamp_constant" if isinstance(value, datetime.datetime) else "date_constant", value)
+        )
     return str(macros.text_constant(value))

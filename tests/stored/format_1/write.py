@@ -1,4 +1,4 @@
-"""Wrote the files beside it, with sqlroc at commit 9d6c61c. They must never be written again. The cases are synthetic."""
+"""Wrote the files beside it from synthetic cases, with sqlroc at commit 9d6c61c. Never write them again."""
 
 import random
 import subprocess
