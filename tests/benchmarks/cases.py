@@ -168,7 +168,6 @@ CASES = [
         macro("score_drift", "wasserstein", reference="is_reference"),
         {"NannyML": Monitor("nannyml_drift"), "Evidently": Monitor("evidently_drift")},
         ONE_OF_EACH,
-        size=2_000_000,
         tolerance=0.05,
     ),
     Case(
@@ -176,7 +175,6 @@ CASES = [
         macro("score_drift", "wasserstein", reference="is_reference", digits=4),
         {"NannyML": Monitor("nannyml_drift")},
         ONE_OF_EACH[:1],
-        size=2_000_000,
         tolerance=0.05,
     ),
     Case(

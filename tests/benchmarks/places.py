@@ -107,11 +107,11 @@ class Trino(Place):
     def store(self, frame):
         """A statement may have a million characters, and a long text is parsed far sooner than many values."""
         types = self.types(frame)
-        self.warehouse.fetch("create table scored (p {}, y {})".format(*types))
+        self.warehouse.execute("create table scored (p {}, y {})".format(*types))
         for part in frame.cast(pl.String).iter_slices(25_000):
             lists = ", ".join(f"split('{','.join(column)}', ',')" for column in part)
             typed = "cast(p as {}), cast(y as {})".format(*types)
-            self.warehouse.fetch(f"insert into scored select {typed} from unnest({lists}) as given (p, y)")
+            self.warehouse.execute(f"insert into scored select {typed} from unnest({lists}) as given (p, y)")
 
 
 class Spark(Place):
