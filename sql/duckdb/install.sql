@@ -22,56 +22,56 @@ create schema sqlroc_internal;
 -- 1. Formulas.
 
 create or replace macro sqlroc_internal.critical_z(wanted) as (
-            select case when level <= 0.85
-            then level / 2 * ((((((((2509.0809287301226727e0) * centre + 33430.575583588128105e0)
-                * centre + 67265.770927008700853e0) * centre + 45921.953931549871457e0)
-                * centre + 13731.693765509461125e0) * centre + 1971.5909503065514427e0)
-                * centre + 133.14166789178437745e0) * centre + 3.3871328727963666080e0)
-            / ((((((((5226.4952788528545610e0) * centre + 28729.085735721942674e0)
-                * centre + 39307.895800092710610e0) * centre + 21213.794301586595867e0)
-                * centre + 5394.1960214247511077e0) * centre + 687.18700749205790830e0)
-                * centre + 42.313330701600911252e0) * centre + 1e0)
-            else ((((((((0.000774545014278341407640e0) * tail + 0.0227238449892691845833e0)
-                * tail + 0.241780725177450611770e0) * tail + 1.27045825245236838258e0)
-                * tail + 3.64784832476320460504e0) * tail + 5.76949722146069140550e0)
-                * tail + 4.63033784615654529590e0) * tail + 1.42343711074968357734e0)
-            / ((((((((1.05075007164441684324e-9) * tail + 0.000547593808499534494600e0)
-                * tail + 0.0151986665636164571966e0) * tail + 0.148103976427480074590e0)
-                * tail + 0.689767334985100004550e0) * tail + 1.67638483018380384940e0)
-                * tail + 2.05319162663775882187e0) * tail + 1e0) end
-            from (
-                select level, 0.180625e0 - level * level / 4 as centre,
-                    sqrt(-ln(case when level between 0 and 0.9999999999 then (1 - level) / 2 end)) - 1.6e0 as tail
-                from (select cast(wanted as double) as level) as confidence
-            ) as distances
-        );
+    select case when level <= 0.85
+    then level / 2 * ((((((((2509.0809287301226727e0) * centre + 33430.575583588128105e0)
+    * centre + 67265.770927008700853e0) * centre + 45921.953931549871457e0)
+    * centre + 13731.693765509461125e0) * centre + 1971.5909503065514427e0)
+    * centre + 133.14166789178437745e0) * centre + 3.3871328727963666080e0)
+    / ((((((((5226.4952788528545610e0) * centre + 28729.085735721942674e0)
+    * centre + 39307.895800092710610e0) * centre + 21213.794301586595867e0)
+    * centre + 5394.1960214247511077e0) * centre + 687.18700749205790830e0)
+    * centre + 42.313330701600911252e0) * centre + 1e0)
+    else ((((((((0.000774545014278341407640e0) * tail + 0.0227238449892691845833e0)
+    * tail + 0.241780725177450611770e0) * tail + 1.27045825245236838258e0)
+    * tail + 3.64784832476320460504e0) * tail + 5.76949722146069140550e0)
+    * tail + 4.63033784615654529590e0) * tail + 1.42343711074968357734e0)
+    / ((((((((1.05075007164441684324e-9) * tail + 0.000547593808499534494600e0)
+    * tail + 0.0151986665636164571966e0) * tail + 0.148103976427480074590e0)
+    * tail + 0.689767334985100004550e0) * tail + 1.67638483018380384940e0)
+    * tail + 2.05319162663775882187e0) * tail + 1e0) end
+    from (
+    select level, 0.180625e0 - level * level / 4 as centre,
+    sqrt(-ln(case when level between 0 and 0.9999999999 then (1 - level) / 2 end)) - 1.6e0 as tail
+    from (select cast(wanted as double) as level) as confidence
+    ) as distances
+    );
 
 create or replace macro sqlroc_internal.two_sided_p(z, t) as case when z = 0 then 1 when abs(z) > 37 then 0
-            else t * exp(((((((((((((((0.17981745272581004e0) * t + -1.234431896817509e0)
-                * t + 3.608292493037926e0) * t + -5.761430796613098e0)
-                * t + 5.378022262643784e0) * t + -3.039820104005586e0)
-                * t + 1.261698012035326e0) * t + -0.45587188618450714e0)
-                * t + -0.050910314369440254e0) * t + -0.06170582315304164e0)
-                * t + 0.11189324292771859e0) * t + 0.388850079828534e0)
-                * t + 1.0000009249871322e0) * t + -1.3244036466976459e0)
-                - z * z / 2) end;
+    else t * exp(((((((((((((((0.17981745272581004e0) * t + -1.234431896817509e0)
+    * t + 3.608292493037926e0) * t + -5.761430796613098e0)
+    * t + 5.378022262643784e0) * t + -3.039820104005586e0)
+    * t + 1.261698012035326e0) * t + -0.45587188618450714e0)
+    * t + -0.050910314369440254e0) * t + -0.06170582315304164e0)
+    * t + 0.11189324292771859e0) * t + 0.388850079828534e0)
+    * t + 1.0000009249871322e0) * t + -1.3244036466976459e0)
+    - z * z / 2) end;
 
 create or replace macro sqlroc_internal.as_single(threshold) as case when abs(threshold) between 1e-37 and 1e38
-                    then cast(cast(threshold as real) as double) else threshold end;
+    then cast(cast(threshold as real) as double) else threshold end;
 
 create or replace macro sqlroc_internal.side_weight(squares, amount, typical) as case when (nullif(abs(squares), 0)) / nullif(amount, 0) >= typical
-            then (nullif(abs(squares), 0)) / nullif(amount, 0)
-            else (abs(squares) + power(typical, 2))
-            / nullif(amount + typical, 0) end;
+    then (nullif(abs(squares), 0)) / nullif(amount, 0)
+    else (abs(squares) + power(typical, 2))
+    / nullif(amount + typical, 0) end;
 
 create or replace macro sqlroc_internal.wilson_margin(hits, misses, z, hit_weight, miss_weight, scaling) as z * sqrt(z * z + case when hits > 0 and misses > 0
-            then 4 / (scaling * (hit_weight / hits + miss_weight / misses)) when hits + misses > 0 then 0 end);
+    then 4 / (scaling * (hit_weight / hits + miss_weight / misses)) when hits + misses > 0 then 0 end);
 
 create or replace macro sqlroc_internal.wilson_low(hits, misses, z, margin, hit_weight, miss_weight, scaling) as (2 * hits + scaling * hit_weight * (z * z - margin))
-        / nullif((2 * hits + scaling * hit_weight * (z * z - margin)) + (2 * misses + scaling * miss_weight * (z * z + margin)), 0);
+    / nullif((2 * hits + scaling * hit_weight * (z * z - margin)) + (2 * misses + scaling * miss_weight * (z * z + margin)), 0);
 
 create or replace macro sqlroc_internal.wilson_high(hits, misses, z, margin, hit_weight, miss_weight, scaling) as (2 * hits + scaling * hit_weight * (z * z + margin))
-        / nullif((2 * hits + scaling * hit_weight * (z * z + margin)) + (2 * misses + scaling * miss_weight * (z * z - margin)), 0);
+    / nullif((2 * hits + scaling * hit_weight * (z * z + margin)) + (2 * misses + scaling * miss_weight * (z * z - margin)), 0);
 
 create or replace macro sqlroc.precision(tp, fp, tn, fn) as (cast(tp as double) / nullif((cast(tp as double) + cast(fp as double)), 0)),
     (tp, fp) as (cast(tp as double) / nullif((cast(tp as double) + cast(fp as double)), 0));
@@ -125,10 +125,24 @@ from `previous`
 === input_per_window
 as not materialized (select /* Each row counts toward its own period and those that follow. */
   *,
-  ~later_period~ as period,
+  case
+    when coalesce(`text every`, 'day') = 'hour' then own_period + age * interval '1 hour'
+    when coalesce(`text every`, 'day') = 'day' then cast(own_period + age * interval '1 day' as date)
+    when coalesce(`text every`, 'day') = 'week' then cast(own_period + age * 7 * interval '1 day' as date)
+    when coalesce(`text every`, 'day') = 'month' then cast(own_period + age * interval '1 month' as date)
+    when coalesce(`text every`, 'day') = 'quarter' then cast(own_period + age * 3 * interval '1 month' as date)
+    when coalesce(`text every`, 'day') = 'year' then cast(own_period + age * 12 * interval '1 month' as date)
+    end as period,
 from `previous`
 cross join (select range as age from range(cast(`rolling` as bigint))) as periods_back
-where (age = 0 or ~later_period~ <= last_period)
+where (age = 0 or case
+    when coalesce(`text every`, 'day') = 'hour' then own_period + age * interval '1 hour'
+    when coalesce(`text every`, 'day') = 'day' then cast(own_period + age * interval '1 day' as date)
+    when coalesce(`text every`, 'day') = 'week' then cast(own_period + age * 7 * interval '1 day' as date)
+    when coalesce(`text every`, 'day') = 'month' then cast(own_period + age * interval '1 month' as date)
+    when coalesce(`text every`, 'day') = 'quarter' then cast(own_period + age * 3 * interval '1 month' as date)
+    when coalesce(`text every`, 'day') = 'year' then cast(own_period + age * 12 * interval '1 month' as date)
+    end <= last_period)
 
 === input_source
 as not materialized (select /* The columns that the call names, each under the name of its argument. */
@@ -566,6 +580,20 @@ where case when false then true
 === shown of rows
 as (from sqlroc_result
 
+=== all_sums
+as (select
+  a.*,
+-- for each of flag, cost, brier, log_loss
+  b.@_pos as @_pos, b.@_neg as @_neg,
+-- for each of flag, cost, brier, log_loss
+  b.@_pos_x_@_pos as @_pos_x_@_pos, b.@_pos_x_pos as @_pos_x_pos, b.@_neg_x_@_neg as @_neg_x_@_neg,
+  b.@_neg_x_neg as @_neg_x_neg,
+-- for each of is_improper, cases_again
+  b.@ as @,
+-- always
+from sqlroc_sums as a
+left join sqlroc_counted_again as b on a.group_1 is not distinct from b.group_1
+
 === all_tests
 as (select
   a.*,
@@ -596,7 +624,10 @@ from `previous`
 
 === areas of leaderboard
 as (select
-  `keys`, max(n_positive) as n_positive, max(n_negative) as n_negative,
+  `keys`,
+-- for each of positive, negative
+  max(n_@) as n_@,
+-- always
   sum(positives * (fp - negatives / 2)) as pairs_lost,
   sum(positives * (tp / nullif(tp + fp, 0))) as precision_sum,
 -- if listed and threshold
@@ -684,7 +715,7 @@ as (select
 -- if tuned and no cost column
   ~total_cost_3~ as lowest_cost,
 -- if cost column
-  (tp_flag_cost + fp_flag_cost + tn_pass_cost + fn_pass_cost) as lowest_cost,
+  ~total_cost_4~ as lowest_cost,
 -- if model and tuned
   (case model `cases sign` end * score) as lowest_cost_threshold,
 -- if model and no threshold
@@ -703,15 +734,12 @@ as not materialized (select
 -- if calibration_curve and no weights
     then (n_positive - expected) / nullif(sqrt(abs(if_positive
     + if_negative)), 0)
--- if calibration_curve and weights
+-- if weights
     then (n_positive - expected) / nullif(sqrt(abs(bin_weight * (if_positive
     + weight_ratio * if_negative))), 0)
--- if calibration_tests and no weights
+-- if calibration_tests
     then (n_positive - expected) / nullif(sqrt(abs((n_positive + n_negative) * (expected / (n_positive + n_negative)) * (1 - (expected / (n_positive + n_negative))) * (1 - (expected / (n_positive + n_negative)))
     + (n_positive + n_negative) * (expected / (n_positive + n_negative)) * (expected / (n_positive + n_negative)) * (1 - (expected / (n_positive + n_negative))))), 0)
--- if calibration_tests and weights
-    then (n_positive - expected) / nullif(sqrt(abs(bin_weight * ((n_positive + n_negative) * (expected / (n_positive + n_negative)) * (1 - (expected / (n_positive + n_negative))) * (1 - (expected / (n_positive + n_negative)))
-    + weight_ratio * (n_positive + n_negative) * (expected / (n_positive + n_negative)) * (expected / (n_positive + n_negative)) * (1 - (expected / (n_positive + n_negative)))))), 0)
 -- always
     when abs(n_positive - expected) <= 1e-20 * (n_positive + n_negative) then 0 end as bin_z,
 from `previous`
@@ -777,8 +805,10 @@ as (select
   sum(@) as @,
 -- if threshold
   sum(flagged) as flagged,
+-- for each of reference, own
+  max(n_@) as n_@,
 -- always
-  max(n_reference) as n_reference, max(n_own) as n_own, max(gap) as gap, sum(n_missing) as missing,
+  max(gap) as gap, sum(n_missing) as missing,
   sum(moved + case when turn = 0 then 0
     else turn * (whole_total - total_below + (at_share * n_reference - n_reference + amount_below) * coalesce(x_there, 0)) / nullif(n_reference, 0) end) as moved,
   sum(n_missing) as n_missing,
@@ -841,10 +871,9 @@ where (curve_rows <= `points` or (score is null or tn + fn = 0
 === cases
 as (select
   `keys`, score,
--- if cluster
-  cluster,
--- always
+-- if listed
   score_b,
+-- always
   cast(case when outcome then amount else 0 end as double) as positives,
   cast(case when not outcome then amount else 0 end as double) as negatives,
 -- for each of cases, squares
@@ -974,6 +1003,15 @@ where case
 -- always
     else true end
 
+=== checked of metric_table
+as (select
+  *,
+from `previous`
+where case
+    when abs(cases_again - (positive_units + negative_units)) > 1e-11 * (positive_units + negative_units)
+    then error('sqlroc: the source gave different rows when read again. Store it in a table, or pass plan=''group''.')
+    else true end
+
 === checked of score_drift
 as (select
   *,
@@ -1098,6 +1136,12 @@ as (select
 from `previous`
 where coalesce(heading <> next_heading, true)
 
+=== counted_again
+as (select
+  *,
+  positive_units + negative_units as cases_again,
+from `previous`
+
 === counted_fits
 as (select
   *,
@@ -1190,12 +1234,6 @@ as materialized (select
   min(sign(n_tied)) over (partition by group_1) as all_are_met,
 from `previous`
 
-=== dated
-as (select
-  *,
-  max(own_period) over () as last_period,
-from `previous`
-
 === dealt
 as materialized (select
   `keys`, score, label, amount, cases, squares,
@@ -1248,7 +1286,10 @@ as (select
 -- if tuned
   max(case when reach = flag_reach then score end) as flag_from, min(score) as review_from,
 -- always
-  min(tp) as flag_tp, min(fp) as flag_fp, max(tp) - min(tp) as review_tp, max(fp) - min(fp) as review_fp,
+  min(tp) as flag_tp, min(fp) as flag_fp,
+-- for each of tp, fp
+  max(@) - min(@) as review_@,
+-- always
   min(fn) as clear_tp, min(tn) as clear_fp,
 -- for each of positive, negative, missing
   max(n_@) as n_@,
@@ -1259,16 +1300,8 @@ group by `keys`
 === errors
 as not materialized (select
   *,
--- for each of spiegelhalter, intercept, slope if no weights
+-- for each of spiegelhalter, intercept, slope
   sqrt(nullif(@_bend, 0)) as @_error,
--- for each of spiegelhalter, intercept, slope if weights
-  sqrt(nullif(case when coalesce(positive_squares / nullif(n_positive, 0), negative_squares / nullif(n_negative, 0)) * @_if_positive
-    + coalesce(negative_squares / nullif(n_negative, 0), positive_squares / nullif(n_positive, 0)) * abs(@_bend - @_if_positive)
-    >= (@_pos_x_@_pos + @_neg_x_@_neg)
-    or (positive_squares + negative_squares) * (positive_units + negative_units) < (1 + 1e-9) * power(n_positive + n_negative, 2)
-    then coalesce(positive_squares / nullif(n_positive, 0), negative_squares / nullif(n_negative, 0)) * @_if_positive
-    + coalesce(negative_squares / nullif(n_negative, 0), positive_squares / nullif(n_positive, 0)) * abs(@_bend - @_if_positive)
-    else (@_pos_x_@_pos + @_neg_x_@_neg) end, 0)) as @_error,
 -- always
   n_positive / nullif(expected_pos + expected_neg, 0) as ratio,
   sqlroc_internal.critical_z(`confidence`) as z,
@@ -1422,81 +1455,38 @@ as (select
   `keys`,
 -- if no predicted
   score,
--- if id and no leaderboard
-  id,
--- if cluster and confidence and no compare_models or cluster and model
-  cluster,
 -- if predicted
   case when score is not null then 0 end as score, predicted,
--- if shows_scores or no multiclass_auc and no score_drift
-  label,
--- if multiclass_auc
-  is_class,
 -- always
-  sum(amount) as amount,
--- if tuned or no calibration_curve and no calibration_tests and no score_counts or weights
+  label, sum(amount) as amount,
+-- if tuned or no calibration_curve and no score_counts or weights
   sum(cases) as cases,
--- if confidence and shows_scores or compare_models or confidence and no calibration_curve and no calibration_tests or calibration_curve and weights or score_counts and weights or compare_groups or metric_table or calibration_tests and weights
+-- if confidence and shows_scores or calibration_curve and weights or score_counts and weights
   sum(squares) as squares,
--- if shows_scores and tuned and no confusion_matrix or shows_scores and no confusion_matrix and no fit_isotonic and no lift_table and no score_counts or id or strategy = quantile or multiclass_auc
-  cast(count(*) as double) as rows_read,
--- if calibration_curve or calibration_summary
+-- if no classification_report and no multiclass_summary and no shows_scores
   sum(amount * p) as amount_expected,
 -- if calibration_curve
   sum(amount * p * (1 - p) * (1 - p)) as amount_if_positive,
-  sum(amount * p * p * (1 - p)) as amount_if_negative,
--- if strategy = uniform
-  min(p) as lowest, max(p) as highest,
+  sum(amount * p * p * (1 - p)) as amount_if_negative, min(p) as lowest, max(p) as highest,
+-- if tuned and no threshold or shows_scores and no confusion_matrix and no lift_table and no score_counts
+  cast(count(*) as double) as rows_read,
+-- for each of tp, fp, tn, fn if cost column
+  sum(amount * cost_@) as cost_@,
 -- if calibration_summary
   sum(amount * (1 - p) * (1 - p)) as positives_brier,
   sum(amount * p * p) as negatives_brier,
   sum(amount * -ln(case when p < 2.220446049250313e-16 then 2.220446049250313e-16 else p end)) as positives_log_loss,
   sum(amount * -ln(case when 1 - p < 2.220446049250313e-16 then 2.220446049250313e-16 else 1 - p end)) as negatives_log_loss,
--- if value
-  sum(amount * worth) as amount_value,
--- if calibration_curve or value or decision_curve or calibration_summary or calibration_tests or fit_platt
+-- if fold or no classification_report and no multiclass_summary and no shows_scores or decision_curve
   min(fault) as fault,
--- for each of tp, fp, tn, fn if cost column and shows_scores
-  sum(amount * cost_@) as cost_@,
--- if id and shows_scores
-  max(most_rows) as most_rows, max(is_unlike) as is_unlike,
--- if multiclass_auc
-  sum(amount / nullif(class_size, 0)) as balanced,
--- if edges and lift_table
+-- if lift_table
   min(own_score) as lowest,
--- if threshold and unlabelled
-  sum(amount * is_flagged) as amount_flagged,
 -- always
 from `previous`
--- if unlabelled
-group by `keys`, score
--- if shows_scores and no predicted or no cluster and no id and no multiclass_auc and no predicted and no score_drift or cluster and no compare_models and no confidence or cluster and listed
+-- if no predicted
 group by `keys`, score, label
--- if id and no cluster and no leaderboard
-group by `keys`, score, id, label
--- if cluster and model
-group by `keys`, score, id, cluster, label
--- if cluster and confidence and no compare_models
-group by `keys`, score, cluster, label
--- if multiclass_auc
-group by `keys`, score, is_class
 -- if predicted
 group by `keys`, case when score is not null then 0 end, predicted, label
-
-=== folded of cross_validated_threshold_2
-as (select
-  `keys`, score, label, sum(amount) as amount, sum(cases) as cases,
--- if confidence
-  sum(squares) as squares,
--- always
-  cast(count(*) as double) as rows_read,
--- for each of tp, fp, tn, fn if cost column
-  sum(amount * cost_@) as cost_@,
--- if fold
-  min(fault) as fault,
--- always
-from `previous`
-group by `keys`, score, label
 
 === folds
 as (select
@@ -1783,7 +1773,10 @@ where case
 
 === maps
 as (select
-  a.*, b.a as a, b.b as b, b.centre as centre, b.converged as converged,
+  a.*, b.a as a,
+-- for each of b, centre, converged
+  b.@ as @,
+-- always
 from `previous` as a
 join sqlroc_fit as b on a.group_1 is not distinct from b.group_1
 
@@ -1830,13 +1823,8 @@ as not materialized (select
   *,
   (spiegelhalter_pos + spiegelhalter_neg) / spiegelhalter_error as spiegelhalter_z,
   exp(z * sqrt(abs(((-ratio) * (-ratio) * expected_pos_x_expected_pos
--- if no weights
     + 2 * (-ratio) * expected_pos
     + n_positive
--- if weights
-    + 2 * (-ratio) * expected_pos_x_pos
-    + pos_x_pos
--- always
     + (-ratio) * (-ratio) * expected_neg_x_expected_neg))) / nullif(n_positive, 0)) as ratio_margin,
 from `previous`
 
@@ -1918,8 +1906,8 @@ as (select
   ~total_cost_3~ as total_cost,
   (~total_cost_3~) / nullif(n_positive + n_negative, 0) as expected_cost,
 -- if cost column
-  (tp_flag_cost + fp_flag_cost + tn_pass_cost + fn_pass_cost) as total_cost,
-  ((tp_flag_cost + fp_flag_cost + tn_pass_cost + fn_pass_cost)) / nullif(n_positive + n_negative, 0) as expected_cost,
+  ~total_cost_4~ as total_cost,
+  (~total_cost_4~) / nullif(n_positive + n_negative, 0) as expected_cost,
 -- always
   (abs(n_positive * n_negative - pairs_lost)) / nullif(n_positive * n_negative, 0) as auc,
   precision_sum / nullif(n_positive, 0) as average_precision,
@@ -2075,7 +2063,7 @@ as (select
 -- if tuned and no cost column and no table
   -~total_cost_3~ as objective,
 -- if cost column
-  -(tp_flag_cost + fp_flag_cost + tn_pass_cost + fn_pass_cost) as objective,
+  -~total_cost_4~ as objective,
 -- if table and no tuned
   case when (score is not null or tp + fp = 0) then sqlroc.youden_j(tp, fp, tn, fn) end as objective,
 -- if table and tuned
@@ -2142,6 +2130,9 @@ group by `keys`, own_place
 as (select
   *,
   case when score is not null then label end as outcome,
+-- if metric_table
+from sqlroc_snapped
+-- if listed
 from sqlroc_shared
 
 === outcomes of leaderboard
@@ -2175,7 +2166,11 @@ as not materialized (select
 -- always
   case when pair_side = 1 then score when score is not null then score_b end as score,
 -- if model
-  id, score_b, positives, negatives, positives_rows, negatives_rows, n_missing, most_rows, is_unlike,
+  id, score_b,
+-- for each of '', _rows if model
+  positives@, negatives@,
+-- if model
+  n_missing, most_rows, is_unlike,
 -- always
   pair_side,
 from `previous`
@@ -2209,14 +2204,10 @@ as (select
 -- for each of positives_cases, negatives_cases, positives_squares, negatives_squares if compare_models
     then max(@) else 0 end as @,
   case when id is not null and count(case when pair_side = 1 then score end) > 0 and count(case when pair_side = 2 then score end) > 0
--- always
-    then max(positives_rows) else 0 end as positives_rows,
+-- for each of positives, negatives
+    then max(@_rows) else 0 end as @_rows,
   case when id is not null and count(case when pair_side = 1 then score end) > 0 and count(case when pair_side = 2 then score end) > 0
-    then max(negatives_rows) else 0 end as negatives_rows,
--- if cluster
-  max(cluster) as cluster,
 -- always
-  case when id is not null and count(case when pair_side = 1 then score end) > 0 and count(case when pair_side = 2 then score end) > 0
     then max(case when pair_side = 1 then score end) end as score,
   max(case when pair_side = 2 then score end) as score_b,
   case when id is not null and count(case when pair_side = 1 then score end) > 0 and count(case when pair_side = 2 then score end) > 0
@@ -2236,12 +2227,7 @@ as (select
     sum(case when pair_side = 2 then positives_rows + negatives_rows else 0 end) then
     sum(case when pair_side = 2 then positives_rows + negatives_rows else 0 end) end end as most_rows,
   case when id is not null and (min(case when score is not null then positives end) < max(case when score is not null then positives end)
--- if no cluster
     or min(case when score is not null then negatives end) < max(case when score is not null then negatives end)) then 1 else 0 end as is_unlike,
--- if cluster
-    or min(case when score is not null then negatives end) < max(case when score is not null then negatives end)
-    or min(case when score is not null then cluster end) < max(case when score is not null then cluster end)) then 1 else 0 end as is_unlike,
--- always
 from `previous`
 group by `keys`, id
 
@@ -2305,8 +2291,10 @@ as (select
   case when score is not null and (is_reference = 1 or turn <> 0) then own_to end as at_share,
 -- for each of amount, cases, infinite
   sum(@) as @,
+-- for each of reference, own
+  max(n_@) as n_@,
 -- always
-  max(n_reference) as n_reference, max(n_own) as n_own, sum(amount * x) as total,
+  sum(amount * x) as total,
 -- if threshold
   sum(flagged) as flagged,
 -- always
@@ -2364,23 +2352,17 @@ group by `keys`, case when label is not null then score end
 as (select
   `keys`,
   case when label is not null then score end as score, id,
--- if cluster
-  cluster,
--- always
   sum(case when score is not null and label then amount else 0 end) as positives,
   sum(case when score is not null and not label then amount else 0 end) as negatives,
 -- for each of cases, squares if compare_models
   sum(case when score is not null and label then @ else 0 end) as positives_@,
   sum(case when score is not null and not label then @ else 0 end) as negatives_@,
 -- always
-  sum(case when score is not null and label then rows_read else 0 end) as positives_rows,
-  sum(case when score is not null and not label then rows_read else 0 end) as negatives_rows,
+  cast(count(case when score is not null and label then 1 end) as double) as positives_rows,
+  cast(count(case when score is not null and not label then 1 end) as double) as negatives_rows,
   sum(case when score is null or label is null then cases else 0 end) as n_missing,
 from `previous`
--- if no cluster
 group by `keys`, case when label is not null then score end, id
--- if cluster
-group by `keys`, case when label is not null then score end, id, cluster
 
 === per_class
 as (select
@@ -2428,16 +2410,11 @@ as (select
   `keys`, cluster,
   sum(positives * lost_pos) as lost_pos, sum(positives) as n_positive,
   sum(negatives * lost_neg) as lost_neg, sum(negatives) as n_negative,
--- for each of a, b if compare_models
-  sum(positives * lost_pos_@) as lost_@,
 -- if summary
   sum(positives * (tp / nullif(tp + fp, 0))) as precision_sum,
   max(~gap_at~) as ks,
 -- always
   sum(n_missing) as n_missing,
--- if model
-  max(most_rows) as most_rows, max(is_unlike) as is_unlike,
--- always
 from `previous`
 group by `keys`, cluster
 
@@ -2464,38 +2441,50 @@ as (select
   `keys`,
 -- if no roc_crossings or no id
   case when label is not null then score end as score,
--- if cluster and confidence and no compare_models
+-- if cluster and confidence
   cluster,
 -- if no roc_crossings or no id
   sum(case when score is not null and label then amount else 0 end) as positives,
   sum(case when score is not null and not label then amount else 0 end) as negatives,
--- if confidence and no calibration_curve and no calibration_tests and no compare_models and no shows_scores or compare_groups or score_counts and weights or metric_table or calibration_curve and weights or calibration_tests and weights
+-- if confidence and no calibration_curve and no calibration_tests and no compare_models and no shows_scores or compare_groups or score_counts and weights or metric_table or calibration_curve and weights
   sum(case when score is not null and label then cases else 0 end) as positives_cases,
   sum(case when score is not null and not label then cases else 0 end) as negatives_cases,
--- if confidence and shows_scores and no cross_validated_threshold or confidence and no calibration_curve and no calibration_tests and no compare_models and no shows_scores or compare_groups or score_counts and weights or metric_table or calibration_curve and weights or calibration_tests and weights
+-- if confidence and shows_scores and no cross_validated_threshold or confidence and no calibration_curve and no calibration_tests and no compare_models and no shows_scores or compare_groups or score_counts and weights or metric_table or calibration_curve and weights
   sum(case when score is not null and label then squares else 0 end) as positives_squares,
   sum(case when score is not null and not label then squares else 0 end) as negatives_squares,
--- if shows_scores and tuned and no confusion_matrix or shows_scores and no confusion_matrix and no fit_isotonic and no lift_table and no score_counts or calibration_curve
+-- if shows_scores and tuned and no confusion_matrix and no thresholds or shows_scores and no confusion_matrix and no decision_curve and no fit_isotonic and no lift_table and no score_counts and no thresholds or calibration_curve
+  cast(count(case when score is not null and label then 1 end) as double) as positives_rows,
+  cast(count(case when score is not null and not label then 1 end) as double) as negatives_rows,
+-- if calibration_curve
+  sum(case when score is not null and label then amount * p else 0 end) as positives_expected,
+  sum(case when score is not null and not label then amount * p else 0 end) as negatives_expected,
+  sum(case when score is not null and label then amount * p * (1 - p) * (1 - p) else 0 end) as positives_if_positive,
+  sum(case when score is not null and not label then amount * p * (1 - p) * (1 - p) else 0 end) as negatives_if_positive,
+  sum(case when score is not null and label then amount * p * p * (1 - p) else 0 end) as positives_if_negative,
+  sum(case when score is not null and not label then amount * p * p * (1 - p) else 0 end) as negatives_if_negative,
+-- if score_counts and no weights or calibration_tests or calibration_curve and no weights
+  sum(case when score is null or label is null then amount else 0 end) as n_missing,
+-- if cost column and shows_scores and no confusion_matrix and no thresholds
+  sum(case when score is not null and label then amount * cost_tp else 0 end) as positives_flag_cost,
+  sum(case when score is not null and not label then amount * cost_fp else 0 end) as negatives_flag_cost,
+  sum(case when score is not null and label then amount * cost_fn else 0 end) as positives_pass_cost,
+  sum(case when score is not null and not label then amount * cost_tn else 0 end) as negatives_pass_cost,
+-- if thresholds or decision_curve
   sum(case when score is not null and label then rows_read else 0 end) as positives_rows,
   sum(case when score is not null and not label then rows_read else 0 end) as negatives_rows,
--- for each of expected, if_positive, if_negative if calibration_curve
-  sum(case when score is not null and label then amount_@ else 0 end) as positives_@,
-  sum(case when score is not null and not label then amount_@ else 0 end) as negatives_@,
--- if score_counts and no weights or calibration_curve and no weights or calibration_tests and no weights
-  sum(case when score is null or label is null then amount else 0 end) as n_missing,
--- if cost column and shows_scores
+-- if confusion_matrix and cost column or cost column and thresholds
   sum(case when score is not null and label then cost_tp else 0 end) as positives_flag_cost,
   sum(case when score is not null and not label then cost_fp else 0 end) as negatives_flag_cost,
   sum(case when score is not null and label then cost_fn else 0 end) as positives_pass_cost,
   sum(case when score is not null and not label then cost_tn else 0 end) as negatives_pass_cost,
 -- if value
-  sum(case when score is not null and label then amount_value else 0 end) as positives_value,
-  sum(case when score is not null and not label then amount_value else 0 end) as negatives_value,
+  sum(case when score is not null and label then amount * worth else 0 end) as positives_value,
+  sum(case when score is not null and not label then amount * worth else 0 end) as negatives_value,
 -- if edges
   min(case when label is not null then lowest end) as lowest,
 -- if tuned or shows_scores and no score_counts or no calibration_curve and no calibration_tests and no id and no score_counts or weights and no roc_crossings
   sum(case when score is null or label is null then cases else 0 end) as n_missing,
--- if value or calibration_curve or decision_curve or calibration_tests or fit_platt
+-- if value or decision_curve or calibration_curve or fit_platt or calibration_tests
   min(fault) as fault,
 -- if id and roc_crossings
   score,
@@ -2503,13 +2492,13 @@ as (select
   sum(case when score is not null then @ else 0 end) as @,
 -- if id and roc_crossings
   sum(n_missing) as n_missing,
--- if id
-  max(most_rows) as most_rows, max(is_unlike) as is_unlike,
+-- for each of most_rows, is_unlike if id
+  max(@) as @,
 -- always
 from `previous`
--- if shows_scores or no cluster and no id or cluster and no confidence or listed
+-- if shows_scores or no cluster and no id or cluster and no confidence
 group by `keys`, case when label is not null then score end
--- if cluster and confidence and no compare_models
+-- if cluster and confidence
 group by `keys`, case when label is not null then score end, cluster
 -- if id and roc_crossings
 group by `keys`, score
@@ -2520,10 +2509,10 @@ as (select
   case when is_class is not null then score end as score,
   sum(case when score is not null and is_class then amount else 0 end) as positives,
   sum(case when score is not null and not is_class then amount else 0 end) as negatives,
-  sum(case when score is not null and is_class then rows_read else 0 end) as positives_rows,
-  sum(case when score is not null and not is_class then rows_read else 0 end) as negatives_rows,
+  cast(count(case when score is not null and is_class then 1 end) as double) as positives_rows,
+  cast(count(case when score is not null and not is_class then 1 end) as double) as negatives_rows,
   0e0 as positives_balanced,
-  sum(case when score is not null and not is_class then balanced else 0 end) as negatives_balanced,
+  sum(case when score is not null and not is_class then amount / nullif(class_size, 0) else 0 end) as negatives_balanced,
   sum(case when score is null or is_class is null then cases else 0 end) as n_missing,
 from `previous`
 group by `keys`, case when is_class is not null then score end
@@ -2544,10 +2533,8 @@ as (select
   sum(case when score is not null then amount else 0 end) as @,
 -- for each of positives, negatives
   sum(case when score is not null then cases else 0 end) as @_cases,
--- for each of positives, negatives if threshold and no rolling
+-- for each of positives, negatives if threshold
   sum(case when score is not null then amount * is_flagged else 0 end) as @_flagged,
--- for each of positives, negatives if rolling and threshold
-  sum(case when score is not null then amount_flagged else 0 end) as @_flagged,
 -- always
   sum(case when score is null then cases else 0 end) as n_missing,
 from `previous`
@@ -2577,14 +2564,6 @@ as (select
 -- always
 from `previous`
 group by `keys`, case when label is not null then score end
-
-=== per_window
-as not materialized (select /* Each row counts toward its own period and those that follow. */
-  *,
-  ~later_period~ as period,
-from `previous`
-cross join (select range as age from range(cast(`rolling` as bigint))) as periods_back
-where (age = 0 or ~later_period~ <= last_period)
 
 === periods
 as (select
@@ -2618,7 +2597,10 @@ group by `keys`, period
 
 === placed
 as (select
-  a.*, b.true_class as true_class, b.class_size as class_size,
+  a.*,
+-- for each of true_class, class_size
+  b.@ as @,
+-- always
 from sqlroc_rows as a
 join sqlroc_named as b on a.group_1 is not distinct from b.group_1 and a.label is not distinct from b.label
 
@@ -2630,7 +2612,10 @@ as (select
   `keys`,
 -- always
   k, sum(share * positives) as caught,
-  sum(share * negatives) as false_alarms, sum(positives) as all_positives, sum(negatives) as all_negatives,
+  sum(share * negatives) as false_alarms,
+-- for each of positives, negatives
+  sum(@) as all_@,
+-- always
   sum(case when score is null then n_missing else 0 end) as n_missing,
 -- if value
   sum(share * positives_value) as value_caught, sum(positives_value) as all_value,
@@ -2791,7 +2776,7 @@ as (select
   sum(positives) ~over_4~ as tp,
   sum(negatives) ~over_4~ as fp,
 -- for each of positives, negatives
-  sum(@) over (partition by `keys` order by score desc range current row) as tied_@,
+  sum(@) ~over_5~ as tied_@,
 -- always
   sum(positives) over (partition by `keys`) as n_positive,
   sum(negatives) over (partition by `keys`) as n_negative,
@@ -2806,8 +2791,9 @@ as (select
   r.*,
 -- for each of a, b if listed
   of_@.tp as tp_@, of_@.fp as fp_@, of_@.positives as tied_positives_@, of_@.negatives as tied_negatives_@,
+-- for each of positive, negative if listed
+  of_a.n_@ as n_@,
 -- if listed
-  of_a.n_positive as n_positive, of_a.n_negative as n_negative,
 from `previous` as r
 left join sqlroc_curve as of_a
     on r.group_1 is not distinct from of_a.group_1
@@ -2826,7 +2812,7 @@ left join sqlroc_curve_2 as of_b
   sum(positives) over (partition by `keys` order by score_b desc range unbounded preceding) as tp_b,
   sum(negatives) over (partition by `keys` order by score_b desc range unbounded preceding) as fp_b,
 -- for each of positives, negatives if model
-  sum(@) over (partition by `keys` order by score desc range current row) as tied_@_a,
+  sum(@) ~over_5~ as tied_@_a,
 -- for each of positives, negatives if model
   sum(@) over (partition by `keys` order by score_b desc range current row) as tied_@_b,
 -- if model
@@ -2839,7 +2825,7 @@ as (select
   *,
   sum(negatives) ~over_4~ as reference_reached,
   sum(negatives * x) ~over_4~ as reference_mass,
-  sum(negatives) over (partition by `keys` order by score desc range current row) as reference_tied,
+  sum(negatives) ~over_5~ as reference_tied,
   sum(negatives) over (partition by `keys`) as n_reference,
 from `previous`
 
@@ -2947,12 +2933,6 @@ from `previous`
 === result
 as (select
   `keys`,
--- if unlabelled
-  n_positive, n_negative,
--- if predicted
-  actual, predicted, cast(cases as `count type`) as cases,
--- if unlabelled and no threshold or predicted
-  cast(n_missing as `cases type`) as n_missing,
 -- if cross_validated_threshold
   own_fold as fold, is_pooled = 1 as pooled,
 -- if cross_validated_threshold and no tuned or best_threshold and no tuned
@@ -2967,24 +2947,29 @@ as (select
   n_tied > 0 as feasible, cast(n_tied as bigint) as n_tied,
 -- if threshold_metrics and no thresholds or best_threshold
   (`sign` * score) as threshold,
+-- if unlabelled
+  n_positive, n_negative,
+-- if predicted
+  actual, predicted, cases::`COUNT` as cases,
+-- if threshold and unlabelled or predicted
+  n_missing::`CASES` as n_missing,
 -- if threshold and unlabelled
-  cast(n_missing as `cases type`) as n_missing,
   n_positive / nullif(n_positive + n_negative, 0) as prevalence,
   (abs(n_positive * n_negative - pairs_lost)) / nullif(n_positive * n_negative, 0) as auc,
   precision_sum / nullif(n_positive, 0) as average_precision,
 -- if threshold or thresholds
   threshold,
 -- for each of tp, fp, tn, fn if shows_scores and no predicted
-  cast(@ as `count type`) as @,
+  @::`COUNT` as @,
 -- if threshold and unlabelled
   tp, fp, tn, fn,
 -- for each of precision, recall, sensitivity, specificity, fpr, npv, accuracy, balanced_accuracy, f1, mcc, kappa, youden_j, lr_positive, lr_negative, flagged_rate if shows_scores and no predicted and no tuned or threshold and unlabelled
   sqlroc.@(tp, fp, tn, fn) as @,
 -- if shows_scores and no predicted and no tuned
   null as f_beta,
--- for each of precision, recall, sensitivity, specificity, fpr, npv, accuracy, balanced_accuracy, f1, mcc, kappa, youden_j, lr_positive, lr_negative, flagged_rate if shows_scores and tuned
+-- for each of precision, recall, sensitivity, specificity, fpr, npv, accuracy, balanced_accuracy, f1, mcc, kappa, youden_j, lr_positive, lr_negative, flagged_rate if tuned
   sqlroc.@((tp * positive_factor), (fp * negative_factor), (tn * negative_factor), (fn * positive_factor)) as @,
--- if shows_scores and tuned
+-- if tuned
   sqlroc.f_beta((tp * positive_factor), (fp * negative_factor), (tn * negative_factor), (fn * positive_factor), `beta`) as f_beta,
 -- for each of precision, recall, sensitivity, specificity, fpr, npv, accuracy, flagged_rate, lr_positive, lr_negative if shows_scores and no confidence and no predicted
   null as @_low, null as @_high,
@@ -2994,8 +2979,11 @@ as (select
   case when `prevalence` is null then precision_@ else `prevalence` / nullif(1 - `prevalence`, 0) * lr_positive_@
     / (1 + `prevalence` / nullif(1 - `prevalence`, 0) * lr_positive_@) end as precision_@,
 -- if confidence
-  recall_low, recall_high, recall_low as sensitivity_low, recall_high as sensitivity_high, specificity_low,
-  specificity_high, fpr_low, fpr_high,
+  recall_low, recall_high,
+-- for each of low, high if confidence
+  recall_@ as sensitivity_@,
+-- for each of specificity, fpr if confidence
+  @_low, @_high,
 -- for each of npv, accuracy, flagged_rate if confidence and no tuned
   @_low, @_high,
 -- if confidence and tuned
@@ -3006,25 +2994,22 @@ as (select
   case when `prevalence` is null then @_high else cast(null as double) end as @_high,
 -- for each of positive, negative if confidence
   lr_@_low, lr_@_high,
+-- if shows_scores and no predicted and no tuned
+  null as total_cost, null as expected_cost,
+-- if tuned and no cost column
+  ~total_cost~ as total_cost,
+  (~total_cost~) / nullif(n_positive + n_negative, 0) as expected_cost,
+-- if cost column
+  ~total_cost_2~ as total_cost,
+  (~total_cost_2~) / nullif(n_positive + n_negative, 0) as expected_cost,
+-- if shows_scores and no predicted and no threshold_metrics or unlabelled and no threshold
+  n_missing::`CASES` as n_missing,
 -- if unlabelled and no threshold
   n_positive / nullif(n_positive + n_negative, 0) as prevalence,
   (abs(n_positive * n_negative - pairs_lost)) / nullif(n_positive * n_negative, 0) as auc,
   precision_sum / nullif(n_positive, 0) as average_precision,
 -- for each of threshold, tp, fp, tn, fn, precision, recall, sensitivity, specificity, fpr, npv, accuracy, balanced_accuracy, f1, mcc, kappa, youden_j, lr_positive, lr_negative, flagged_rate if unlabelled and no threshold
   null as @,
--- if no predicted and no tuned
-  null as total_cost, null as expected_cost,
--- if shows_scores and tuned and no cost column
-  ~total_cost~ as total_cost,
-  (~total_cost~) / nullif(n_positive + n_negative, 0) as expected_cost,
--- if cost column
-  ~total_cost_2~ as total_cost,
-  (~total_cost_2~) / nullif(n_positive + n_negative, 0) as expected_cost,
--- if shows_scores and no predicted and no threshold_metrics
-  cast(n_missing as `cases type`) as n_missing,
--- if tuned and unlabelled
-  ~total_cost_3~ as total_cost,
-  (~total_cost_3~) / nullif(n_positive + n_negative, 0) as expected_cost,
 -- always
 from `previous` as r
 -- if unlabelled
@@ -3045,6 +3030,55 @@ order by r.group_1 asc nulls last, r.is_pooled asc, r.own_fold asc
 -- if predicted
 order by r.group_1 asc nulls last, case when substr(r.actual_key, 1, 1) between '0' and '9' then length(r.actual_key) else 1000 end asc, r.actual_key asc, case when substr(r.predicted_key, 1, 1) between '0' and '9' then length(r.predicted_key) else 1000 end asc, r.predicted_key asc
 
+=== result of metric_table
+as (select
+  `keys`,
+-- if metric_table
+  metric, value, low, high,
+  case when low is not null then case
+    when metric in ('auc', 'gini') then 'DeLong'
+    when metric in ('average_precision', 'ks', 'balanced_accuracy', 'f1', 'mcc', 'kappa', 'youden_j', 'lr_positive', 'lr_negative', 'f_beta', 'expected_cost', 'brier', 'log_loss') then 'delta'
+    when metric in ('precision', 'recall', 'sensitivity', 'specificity', 'fpr', 'npv', 'accuracy', 'flagged_rate') then 'Wilson'
+    end
+    when value is null then 'none: the metric is undefined'
+    when variance is null then 'none: too few cases'
+    else 'none: no spread among the cases' end as method,
+-- for each of positive, negative if no fit_platt
+  n_@::`COUNT` as n_@,
+-- if fit_platt
+  case when converged = 1 then a - b * centre end as intercept,
+  case when converged = 1 then b end as slope, converged = 1 as converged,
+-- always
+  n_missing::`CASES` as n_missing,
+-- if partial_auc
+  area as partial_auc,
+  case when area >= chance * (1 - 1e-12)
+-- if calibration_summary
+  errors / nullif(n_positive + n_negative, 0) as brier,
+  surprise / nullif(n_positive + n_negative, 0) as log_loss,
+  gaps / nullif(n_positive + n_negative, 0) as ece,
+-- if min_sensitivity
+    then (1 + (area - chance) / ((1 - `min_sensitivity`) - chance)) / 2 end as partial_auc_standardized,
+-- if min_specificity
+    then (1 + (area - chance) / ((1 - `min_specificity`) - chance)) / 2 end as partial_auc_standardized,
+-- always
+from `previous` as r
+-- if no metric_table and no partial_auc
+where case
+    when fault = 1
+-- if calibration_summary
+    then error('sqlroc: calibration_summary needs probabilities of the positive class, so direction cannot be ''lower''.')
+    when fault = 2
+    then error('sqlroc: score `name score` has values outside 0 to 1. Make it a probability with fit_isotonic or fit_platt, and calibrate.')
+-- if fit_platt
+    then error('sqlroc: score `name score` has infinite values, which fit_platt cannot use. Try fit_isotonic.')
+-- if no metric_table and no partial_auc
+    else true end
+-- if no metric_table
+order by r.group_1 asc nulls last
+-- if metric_table
+order by r.group_1 asc nulls last, r.place asc
+
 === result of cost_curve
 as (select
   `keys`,
@@ -3053,7 +3087,7 @@ as (select
 -- if thresholds or decision_curve
   threshold,
 -- for each of tp, fp, tn, fn
-  cast(@ as `count type`) as @,
+  @::`COUNT` as @,
 -- for each of precision, recall if pr_curve
   sqlroc.@(tp, fp, tn, fn) as @,
 -- if decision_curve
@@ -3076,61 +3110,13 @@ order by r.group_1 asc nulls last, r.score desc nulls first
 -- if decision_curve
 order by r.group_1 asc nulls last, r.threshold asc
 
-=== result of metric_table
-as (select
-  `keys`,
--- if metric_table
-  metric, value, low, high,
-  case when low is not null then case
-    when metric in ('auc', 'gini') then 'DeLong'
-    when metric in ('average_precision', 'ks', 'balanced_accuracy', 'f1', 'mcc', 'kappa', 'youden_j', 'lr_positive', 'lr_negative', 'f_beta', 'expected_cost', 'brier', 'log_loss') then 'delta'
-    when metric in ('precision', 'recall', 'sensitivity', 'specificity', 'fpr', 'npv', 'accuracy', 'flagged_rate') then 'Wilson'
-    end
-    when value is null then 'none: the metric is undefined'
-    when variance is null then 'none: too few cases'
-    else 'none: no spread among the cases' end as method,
--- for each of positive, negative
-  cast(n_@ as `count type`) as n_@,
--- always
-  cast(n_missing as `cases type`) as n_missing,
--- if partial_auc
-  area as partial_auc,
-  case when area >= chance * (1 - 1e-12)
--- if calibration_summary
-  errors / nullif(n_positive + n_negative, 0) as brier,
-  surprise / nullif(n_positive + n_negative, 0) as log_loss,
-  gaps / nullif(n_positive + n_negative, 0) as ece,
--- if min_sensitivity
-    then (1 + (area - chance) / ((1 - `min_sensitivity`) - chance)) / 2 end as partial_auc_standardized,
--- if min_specificity
-    then (1 + (area - chance) / ((1 - `min_specificity`) - chance)) / 2 end as partial_auc_standardized,
--- always
-from `previous` as r
--- if calibration_summary
-where case
-    when fault = 1
-    then error('sqlroc: calibration_summary needs probabilities of the positive class, so direction cannot be ''lower''.')
-    when fault = 2
-    then error('sqlroc: score `name score` has values outside 0 to 1. Make it a probability with fit_isotonic or fit_platt, and calibrate.')
-    else true end
--- if no metric_table
-order by r.group_1 asc nulls last
--- if metric_table
-order by r.group_1 asc nulls last, r.place asc
-
 === result of roc_auc
 as (select
   `keys`,
--- for each of positive, negative if no fit_platt
-  cast(n_@ as `count type`) as n_@,
--- if fit_platt
-  case when converged = 1 then a - b * centre end as intercept,
-  case when converged = 1 then b end as slope, converged = 1 as converged,
+-- for each of positive, negative
+  n_@::`COUNT` as n_@,
 -- always
-  cast(n_missing as `cases type`) as n_missing,
--- if no confidence and no fit_platt
-  (abs(n_positive * n_negative - pairs_lost)) / nullif(n_positive * n_negative, 0) as auc, null as auc_se,
-  null as auc_low, null as auc_high,
+  n_missing::`CASES` as n_missing,
 -- if confidence
   value as auc, sqrt(variance) as auc_se,
   case
@@ -3141,6 +3127,10 @@ as (select
     when `text interval` = 'logit' then value / (value + (1 - value) / stretch_high)
     when `text interval` = 'wald' then case when value + z * sqrt(nullif(variance, 0)) > 1 then 1 else value + z * sqrt(nullif(variance, 0)) end
     end as auc_high,
+-- if no confidence
+  (abs(n_positive * n_negative - pairs_lost)) / nullif(n_positive * n_negative, 0) as auc,
+-- for each of se, low, high if no confidence
+  null as auc_@,
 -- if summary
   n_positive / nullif(n_positive + n_negative, 0) as prevalence,
 -- if summary and no confidence
@@ -3151,32 +3141,7 @@ as (select
   precision_sum / nullif(n_positive, 0) as average_precision, ks,
 -- always
 from `previous` as r
--- if fit_platt
-where case
-    when fault = 1
-    then error('sqlroc: score `name score` has infinite values, which fit_platt cannot use. Try fit_isotonic.')
-    else true end
--- always
 order by r.group_1 asc nulls last
-
-=== result of classification_report
-as (select
-  `keys`,
--- if classification_report
-  case kind when 1 then class_name when 2 then 'accuracy' when 3 then 'macro avg' else 'weighted avg' end as class,
--- for each of precision, recall, f1 if classification_report
-  mean_@ as @,
--- if multiclass_auc
-  case kind when 2 then 'macro avg' when 3 then 'weighted avg' when 4 then 'hand_till' else (`list score`)[row_key] end as class,
-  mean_auc as auc,
--- always
-  cast(support as `count type`) as support,
-  cast(n_missing as `cases type`) as n_missing,
-from `previous` as r
--- if classification_report
-order by r.group_1 asc nulls last, r.kind asc, case when substr(r.row_key, 1, 1) between '0' and '9' then length(r.row_key) else 1000 end asc, r.row_key asc
--- if multiclass_auc
-order by r.group_1 asc nulls last, r.kind asc, r.row_key asc
 
 === result of compare_groups
 as (select
@@ -3185,14 +3150,14 @@ as (select
   r.a as model_a, r.b as model_b,
 -- if compare_groups
   a as group_a, b as group_b,
--- if listed
-  (`list score`)[r.a] as model_a, (`list score`)[r.b] as model_b,
+-- for each of a, b if listed
+  (`list score`)[r.@] as model_@,
 -- always
   value_a as auc_a, value_b as auc_b, difference,
   difference - critical_z * sqrt(nullif(difference_variance, 0)) as difference_low,
   difference + critical_z * sqrt(nullif(difference_variance, 0)) as difference_high, z, p_value,
   case when p_value is not null then case when holm > 1 then 1 else holm end end as p_holm,
-  cast(n_missing as `cases type`) as n_missing,
+  n_missing::`CASES` as n_missing,
 from `previous` as r
 -- if model
 where case
@@ -3248,11 +3213,13 @@ order by sqlroc_row asc
 === result of calibration_curve
 as (select
   `keys`, cast(bin as bigint) as bin, min_score, max_score,
-  cast(n_positive + n_negative as `count type`) as cases,
-  cast(n_positive as `count type`) as positives,
+  (n_positive + n_negative)::`COUNT` as cases, n_positive::`COUNT` as positives,
   expected / nullif(n_positive + n_negative, 0) as mean_score,
-  n_positive / nullif(n_positive + n_negative, 0) as observed_rate, rate_low as observed_rate_low,
-  rate_high as observed_rate_high, bin_z as z, p_value,
+  n_positive / nullif(n_positive + n_negative, 0) as observed_rate,
+-- for each of low, high
+  rate_@ as observed_rate_@,
+-- always
+  bin_z as z, p_value,
 from `previous` as r
 where bin is not null
 order by r.group_1 asc nulls last, r.bin asc
@@ -3261,9 +3228,9 @@ order by r.group_1 asc nulls last, r.bin asc
 as (select
   `keys`,
 -- for each of positive, negative
-  cast(n_@ as `count type`) as n_@,
+  n_@::`COUNT` as n_@,
 -- always
-  cast(n_missing as `cases type`) as n_missing, ratio as observed_expected,
+  n_missing::`CASES` as n_missing, ratio as observed_expected,
   ratio / ratio_margin as observed_expected_low,
   ratio * ratio_margin as observed_expected_high,
   intercept_a - intercept_centre as calibration_intercept,
@@ -3281,19 +3248,37 @@ as (select
   `keys`,
   case when `sign` > 0 then cast((`sign` * score) as double) else cast((`sign` * top_score) as double) end as min_score,
   case when `sign` > 0 then cast((`sign` * top_score) as double) else cast((`sign` * score) as double) end as max_score,
-  cast(hits + false_alarms as `count type`) as cases,
+  (hits + false_alarms)::`COUNT` as cases,
   hits / nullif(hits + false_alarms, 0) as probability,
 from `previous` as r
 where score is not null
 order by r.group_1 asc nulls last, case when `sign` > 0 then cast((`sign` * score) as double) else cast((`sign` * top_score) as double) end asc
+
+=== result of classification_report
+as (select
+  `keys`,
+  case kind when 1 then class_name when 2 then 'accuracy' when 3 then 'macro avg' else 'weighted avg' end as class,
+-- for each of precision, recall, f1
+  mean_@ as @,
+-- always
+  support::`COUNT` as support, n_missing::`CASES` as n_missing,
+from `previous` as r
+order by r.group_1 asc nulls last, r.kind asc, case when substr(r.row_key, 1, 1) between '0' and '9' then length(r.row_key) else 1000 end asc, r.row_key asc
+
+=== result of multiclass_auc
+as (select
+  `keys`,
+  case kind when 2 then 'macro avg' when 3 then 'weighted avg' when 4 then 'hand_till' else (`list score`)[row_key] end as class,
+  mean_auc as auc, support::`COUNT` as support, n_missing::`CASES` as n_missing,
+from `previous` as r
+order by r.group_1 asc nulls last, r.kind asc, r.row_key asc
 
 === result of multiclass_summary
 as (select
   `keys`, hits / nullif(cases, 0) as accuracy, mean_recall as balanced_accuracy,
   (hits * cases - by_chance) / nullif(sqrt(abs(cases * cases - actual_squares)) * sqrt(abs(cases * cases - predicted_squares)), 0) as mcc,
   (hits * cases - by_chance) / nullif(cases * cases - by_chance, 0) as kappa, mean_f1 as macro_f1,
-  cast(coalesce(cases, 0) as `count type`) as cases,
-  cast(n_missing as `cases type`) as n_missing,
+  (coalesce(cases, 0))::`COUNT` as cases, n_missing::`CASES` as n_missing,
 from `previous` as r
 order by r.group_1 asc nulls last
 
@@ -3307,7 +3292,7 @@ as (select
 -- always
   threshold,
 -- for each of tp, fp, tn, fn
-  cast(@ as `count type`) as @,
+  @::`COUNT` as @,
 -- always
   precision, recall, sensitivity, specificity, fpr, npv, accuracy, balanced_accuracy, f1, mcc, kappa, youden_j,
   lr_positive, lr_negative, flagged_rate,
@@ -3322,7 +3307,7 @@ as (select
 -- if tuned
   lowest_cost, lowest_cost_threshold,
 -- always
-  cast(n_missing as `cases type`) as n_missing,
+  n_missing::`CASES` as n_missing,
   concat_ws(', ', case when accuracy + 1e-12 * abs(accuracy) >= max(accuracy) over (partition by group_1) then 'accuracy' end,
 -- for each of precision, recall, specificity, f1, auc
     case when @ + 1e-12 * abs(@) >= max(@) over (partition by group_1) then '@' end,
@@ -3339,14 +3324,16 @@ order by r.group_1 asc nulls last, r.model asc nulls last
 === result of roc_crossings
 as (select
   `keys`,
+-- for each of a, b if listed
+  (`list score`)[r.@] as model_@,
 -- if listed
-  (`list score`)[r.a] as model_a, (`list score`)[r.b] as model_b,
   case when side > 0 then (`list score`)[r.a] when side < 0 then (`list score`)[r.b] end as leader,
 -- if model
   r.a as model_a, r.b as model_b,
   case when side > 0 then r.a when side < 0 then r.b end as leader,
+-- for each of from, to
+  @_fpr, @_sensitivity,
 -- always
-  from_fpr, from_sensitivity, to_fpr, to_sensitivity,
 from `previous` as r
 -- if listed
 order by r.group_1 asc nulls last, r.a asc nulls last, r.b asc nulls last, r.along asc
@@ -3356,8 +3343,7 @@ order by r.group_1 asc nulls last, r.place_a asc nulls last, r.place_b asc nulls
 === result of lift_table
 as (select
   `keys`, cast(bin as bigint) as bin, (`sign` * lowest_score) as threshold,
-  cast(hits + false_alarms as `count type`) as cases,
-  cast(hits as `count type`) as positives,
+  (hits + false_alarms)::`COUNT` as cases, hits::`COUNT` as positives,
   (tp + fp) / nullif(n_positive + n_negative, 0) as flagged_rate, tp / nullif(tp + fp, 0) as precision,
   tp / nullif(n_positive, 0) as gain,
   tp / nullif(tp + fp, 0) / nullif(n_positive / nullif(n_positive + n_negative, 0), 0) as lift,
@@ -3370,15 +3356,15 @@ order by r.group_1 asc nulls last, r.bin asc
 as (select
   `keys`, (`sign` * r.score) as score,
 -- if no weights
-  cast(positives as `count type`) as positives,
-  cast(negatives + n_missing as `count type`) as negatives,
+  positives::`COUNT` as positives,
+  (negatives + n_missing)::`COUNT` as negatives,
 -- for each of cases, squares if no weights
   null as positives_@, null as negatives_@,
 -- for each of positives, negatives if weights
-  cast(case when r.score is not null then @ end as `count type`) as @,
+  (case when r.score is not null then @ end)::`COUNT` as @,
 -- if weights
-  cast(positives_cases as `cases type`) as positives_cases,
-  cast(negatives_cases + n_missing as `cases type`) as negatives_cases, positives_squares, negatives_squares,
+  positives_cases::`CASES` as positives_cases,
+  (negatives_cases + n_missing)::`CASES` as negatives_cases, positives_squares, negatives_squares,
 -- always
 from `previous` as r
 order by r.group_1 asc nulls last, r.score desc nulls last
@@ -3389,8 +3375,8 @@ as (select
 -- if time
   period,
 -- always
-  cast(coalesce(n_reference, 0) as `count type`) as n_reference,
-  cast(coalesce(amount, 0) as `count type`) as n_current,
+  (coalesce(n_reference, 0))::`COUNT` as n_reference,
+  (coalesce(amount, 0))::`COUNT` as n_current,
   abs(psi_present + case when shared_bins = reference_bins then 0
     else ((reference_bins - shared_bins) * 0.5 / nullif(cases, 0) - 1 + shared_share) * ln(0.5 / nullif(cases, 0))
     - (reference_logs - shared_logs) * 0.5 / nullif(cases, 0) + reference_entropy - shared_entropy end) as psi,
@@ -3401,8 +3387,8 @@ as (select
 -- if threshold
   reference_flagged / nullif(n_reference, 0) as flagged_rate_reference,
   flagged / nullif(amount, 0) as flagged_rate_current,
--- if no threshold
-  null as flagged_rate_reference, null as flagged_rate_current,
+-- for each of reference, current if no threshold
+  null as flagged_rate_@,
 -- always
   reference_missing / nullif(reference_missing + reference_cases, 0) as missing_rate_reference,
   missing / nullif(missing + cases, 0) as missing_rate_current,
@@ -3424,21 +3410,21 @@ as (select
   value_caught,
   value_caught / nullif(all_value, 0) as value_share,
 -- always
-  cast(n_missing as `cases type`) as n_missing,
+  n_missing::`CASES` as n_missing,
 from `previous` as r
 order by r.group_1 asc nulls last, r.k asc
 
 === result of decision_bands
 as (select
   `keys`, band, (`sign` * band_from) as threshold,
-  cast(positives + negatives as `count type`) as cases,
+  (positives + negatives)::`COUNT` as cases,
 -- for each of positives, negatives
-  cast(@ as `count type`) as @,
+  @::`COUNT` as @,
 -- always
   (positives + negatives) / nullif(n_positive + n_negative, 0) as share,
   positives / nullif(positives + negatives, 0) as positive_rate,
   positives / nullif(n_positive, 0) / nullif(negatives / nullif(n_negative, 0), 0) as likelihood_ratio,
-  cast(n_missing as `cases type`) as n_missing,
+  n_missing::`CASES` as n_missing,
 from `previous` as r
 order by r.group_1 asc nulls last, r.place asc
 
@@ -3477,10 +3463,8 @@ as not materialized (select
 as (select
 -- always
   `keys`,
--- if score_drift and time and no rolling
+-- if score_drift and time
   case when (reference) then null else own_period end as period,
--- if rolling and score_drift
-  case when (reference) then null else own_period end as own_period,
 -- if score_drift
   case when (reference) then 1 else 0 end as is_reference,
 -- if score_drift or fit_platt
@@ -3506,11 +3490,11 @@ as (select
   case when score is not null then reached end as score,
 -- if confusion_matrix and threshold and no table or classification_report and threshold and no table
   case when score is not null then flagged end as score,
--- for each score if listed and takes_models and no leaderboard
-  (`sign #` * score_#) as score_#,
 -- if edges
   (`sign` * score) as own_score,
--- if no multiclass_auc and no predicted and no table and no unlabelled
+-- for each score if listed and takes_models and no leaderboard
+  (`sign #` * score_#) as score_#,
+-- if shows_scores and no predicted and no table or no multiclass_auc and no predicted and no table and no unlabelled
   is_positive as label,
 -- if score_drift and threshold
   flagged as is_flagged,
@@ -3526,8 +3510,6 @@ as (select
   id,
 -- if fold
   case when fold is null then 1 end as fault,
--- if cluster and confidence or cluster and compare_models
-  cluster,
 -- if value
   coalesce(case when (isfinite(try_cast(value as double)) or isinf(try_cast(value as double)))
     then cast(value as double) end, 0) as worth,
@@ -3536,6 +3518,8 @@ as (select
     between 0 and 1e120, false)
     then (score is not null)
     and (is_positive) end then 1 end as fault,
+-- if cluster and confidence
+  cluster,
 -- if fit_platt
   case when score is not null and abs(cast(score as double)) > 1e150 then 1 end as fault,
 -- if predicted
@@ -3573,8 +3557,8 @@ as not materialized (select
   case when typeof(score) = 'FLOAT' then 1 else 0 end as is_single,
 -- always
   is_positive as label, coalesce(amount, 0) as amount,
--- if weights or calibration_summary
-  coalesce(cases, 0) as cases, coalesce(squares, 0) as squares,
+-- for each of cases, squares if weights or calibration_summary
+  coalesce(@, 0) as @,
 -- if no score_counts
   case
     when `text direction` = 'lower' then 1
@@ -3828,11 +3812,7 @@ from `previous`
 
 === side_b
 as not materialized (select
-  group_1, label, amount, cases, squares,
--- if cluster
-  cluster,
--- always
-  a, b, score_a, score_b,
+  group_1, label, amount, cases, squares, a, b, score_a, score_b,
   case when score is not null then score_b end as score,
 from sqlroc_shared
 
@@ -4063,14 +4043,38 @@ where case
 
 === sort_folded
 as (select
-  case when score is not null then 0 end as score, label, cast(count(*) as double) as one, sum(cases) as cases,
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  `keys`,
+-- always
+  case when score is not null then 0 end as score, label,
+-- if amounts and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  sum(amount) as amount,
+-- if shows_scores or no amounts or no roc_auc and no summary
+  cast(count(*) as double) as one,
+-- always
+  sum(cases) as cases,
+-- if amounts and confidence and no metric_table and no shows_scores
+  sum(squares) as squares,
+-- always
 from `previous`
+-- if shows_scores or no groups or no roc_auc and no summary
 group by case when score is not null then 0 end, label
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+group by `keys`, case when score is not null then 0 end, label
+
+=== sort_offsets
+as (select
+  *,
+  coalesce(sum(positives) over (order by `keys` asc nulls last rows between unbounded preceding and 1 preceding), 0) as tp_before,
+  coalesce(sum(negatives) over (order by `keys` asc nulls last rows between unbounded preceding and 1 preceding), 0) as fp_before,
+from sqlroc_sort_totals
 
 === sort_restored
 as (select
-  *, 0 as `keys`,
--- for each of cases, squares if confidence or metric_table
+  *,
+-- if no confidence or no groups or metric_table
+  0 as `keys`,
+-- for each of cases, squares if confidence and no amounts or metric_table
   positives as positives_@, negatives as negatives_@, tp as tp_@, fp as fp_@, n_positive as n_positive_@,
   n_negative as n_negative_@,
 -- always
@@ -4088,26 +4092,58 @@ from `previous`
 
 === sort_running
 as (select
-  t.n_missing as n_missing, s.score as score,
--- if fit_isotonic
-  s.top_score as top_score, s.next_score as next_score,
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  t.group_1 as `keys`,
 -- always
+  t.n_missing as n_missing, s.score as score,
+-- for each of top, next if fit_isotonic
+  s.@_score as @_score,
+-- if shows_scores or no groups or no roc_auc and no summary
   s.positives as positives,
-  coalesce(t.positives, 0) as n_positive, s.tp as tp, s.negatives as negatives,
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  coalesce(s.positives, 0) as positives,
+-- always
+  coalesce(t.positives, 0) as n_positive,
+-- if shows_scores or no groups or no roc_auc and no summary
+  s.tp as tp, s.negatives as negatives,
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  coalesce(s.tp - t.tp_before, 0) as tp,
+  coalesce(s.negatives, 0) as negatives,
+-- always
   coalesce(t.negatives, 0) as n_negative,
+-- if shows_scores or no groups or no roc_auc and no summary
   case when s.is_last and (abs(s.tp - t.positives) > 1e-11 * t.positives
     or abs(s.fp - t.negatives) > 1e-11 * t.negatives)
     then error('sqlroc: the source gave different rows when read again. Store it in a table, or pass plan=''group''.')
     else s.fp end as fp,
+-- for each of cases, squares if amounts and confidence and no metric_table and no shows_scores
+  s.positives_@ as positives_@,
+  coalesce(t.positives_@, 0) as n_positive_@, s.tp_@ as tp_@, s.negatives_@ as negatives_@,
+  coalesce(t.negatives_@, 0) as n_negative_@, s.fp_@ as fp_@,
+-- if shows_scores or no groups or no roc_auc and no summary
 from `previous` as s
--- if no best_threshold or no tuned
+-- if shows_scores and no best_threshold or no best_threshold and no groups or no best_threshold and no roc_auc and no summary or shows_scores and no tuned
 cross join sqlroc_sort_totals as t
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  case when s.is_last and (abs(coalesce(s.tp - t.tp_before, 0) - t.positives) > 1e-11 * t.positives
+    or abs(coalesce(s.fp - t.fp_before, 0) - t.negatives) > 1e-11 * t.negatives)
+    then error('sqlroc: the source gave different rows when read again. Store it in a table, or pass plan=''group''.')
+    else coalesce(s.fp - t.fp_before, 0) end as fp,
+from sqlroc_sort_steps as s
+right join sqlroc_sort_offsets as t on s.group_1 is not distinct from t.group_1
 -- if best_threshold and tuned
 cross join sqlroc_sort_checked as t
 
 === sort_sorted
 as (select /* Sort once; the windows after it add the rows up in that order. */
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  `keys`,
+-- always
   score, not label as is_negative,
+-- if amounts and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  amount,
+-- if amounts and confidence and no metric_table and no shows_scores
+  cases, squares,
 -- if no metric_table
 from sqlroc_rows
 -- if metric_table
@@ -4117,14 +4153,19 @@ where score is not null
   and label is not null
 -- if shows_scores or at_capacity
 union all select null, null
--- always
+-- if shows_scores or no groups or no roc_auc and no summary
     order by score desc nulls first, is_negative asc
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+    order by `keys` asc nulls last, score desc nulls first, is_negative asc
 
 === sort_steps
 as (select
   *,
   tp - lag(tp, 1, 0) over () as positives,
   fp - lag(fp, 1, 0) over () as negatives,
+-- for each of cases, squares if amounts and confidence and no metric_table and no shows_scores
+  tp_@ - lag(tp_@, 1, 0) over () as positives_@,
+  fp_@ - lag(fp_@, 1, 0) over () as negatives_@,
 -- if fit_isotonic
   score as top_score,
   case when not is_last then following end as next_score,
@@ -4133,32 +4174,64 @@ from `previous`
 
 === sort_streamed
 as (select
-  score, lead(score) over () as following, following is null as is_last,
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  `keys`,
+-- always
+  score, lead(score) over () as following,
+-- if shows_scores or no groups or no roc_auc and no summary
+  following is null as is_last,
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  following is null or `keys` is distinct from lead(`keys`) over () as is_last,
+-- if shows_scores or no amounts or no roc_auc and no summary
   cast(count(*) filter (where not is_negative) over (rows unbounded preceding) as double) as tp,
 -- if shows_scores or at_capacity
   row_number() over () - tp - 1 as fp,
--- if no at_capacity and no shows_scores
+-- if amounts and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  coalesce(fsum(amount) filter (where not is_negative) over (rows unbounded preceding), 0) as tp,
+  coalesce(fsum(amount) filter (where is_negative) over (rows unbounded preceding), 0) as fp,
+-- for each of cases, squares if amounts and confidence and no metric_table and no shows_scores
+  coalesce(fsum(@) filter (where not is_negative) over (rows unbounded preceding), 0) as tp_@,
+  coalesce(fsum(@) filter (where is_negative) over (rows unbounded preceding), 0) as fp_@,
+-- if no amounts and no at_capacity and no shows_scores or partial_auc or metric_table
   row_number() over () - tp as fp,
 -- always
 from query_table(if(version() >= 'v2' and current_setting('preserve_insertion_order'),
     'sqlroc_sort_buffered', 'sqlroc_sort_sorted'))
--- if shows_scores and no best_threshold or shows_scores and tuned or metric_table or at_capacity
-    qualify cast((is_last or score is distinct from following) as tinyint) = 1
--- if no at_capacity and no metric_table and no shows_scores or best_threshold and no tuned
+-- if no at_capacity and no shows_scores or best_threshold and no tuned
     qualify cast((is_last or score is distinct from following
         and (is_negative is not true or not lead(is_negative) over () or score = lag(score) over ())) as tinyint) = 1
+-- if shows_scores and no best_threshold or shows_scores and tuned or at_capacity
+    qualify cast((is_last or score is distinct from following) as tinyint) = 1
 
 === sort_totals
 as (select
+-- if amounts and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  sum(case when score is not null and label then amount else 0 end) as positives,
+  sum(case when score is not null and not label then amount else 0 end) as negatives,
+-- for each of cases, squares if amounts and confidence and no metric_table and no shows_scores
+  sum(case when score is not null and label then @ else 0 end) as positives_@,
+  sum(case when score is not null and not label then @ else 0 end) as negatives_@,
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  `keys`,
+-- if shows_scores or no amounts or no roc_auc and no summary
   sum(case when score is not null and label then one else 0 end) as positives,
   sum(case when score is not null and not label then one else 0 end) as negatives,
+-- if shows_scores or no groups or no roc_auc and no summary
   coalesce(sum(case when score is null or label is null then cases else 0 end), 0) as n_missing,
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+  sum(case when score is null or label is null then cases else 0 end) as n_missing,
+-- always
 from `previous`
+-- if groups and no at_capacity and no metric_table and no partial_auc and no shows_scores
+group by `keys`
 
 === sort_with_empty_step
 as (select * from `previous`
     union all by name
+-- if no confidence or no amounts or metric_table
     select 0 as positives, 0 as negatives, 0 as tp, 0 as fp
+-- if amounts and confidence and no metric_table
+    select 0 as positives, 0 as negatives, 0 as tp, 0 as fp, 0 as positives_cases, 0 as negatives_cases, 0 as tp_cases, 0 as fp_cases, 0 as positives_squares, 0 as negatives_squares, 0 as tp_squares, 0 as fp_squares
 
 === spans
 as (select
@@ -4199,7 +4272,7 @@ as not materialized (select /* The sum of the squared influences. */
     + slope_u * slope_n * lost_pos_x_neg
     + slope_p * slope_v * lost_neg_x_pos
     + slope_p * slope_n * neg_x_pos) as spread,
--- if no cluster and no table
+-- if sorting or no cluster and no table
     + slope_n * slope_n * neg_x_neg) as spread,
 -- if no table
   slope_u * slope_u * lost_pos_x_lost_pos + slope_p * slope_p * pos_x_pos + slope_v * slope_v * lost_neg_x_lost_neg + slope_n * slope_n * neg_x_neg as spread_scale,
@@ -4322,9 +4395,14 @@ as (select
   sum(positives) as positive_units, sum(negatives) as negative_units,
   sum(positives * lost_pos * lost_pos) as lost_pos_x_lost_pos,
   sum(negatives * lost_neg * lost_neg) as lost_neg_x_lost_neg,
--- for each of precise, past_gap, flag, cost, brier, log_loss, unseen if metric_table
+-- for each of precise, past_gap if metric_table
   sum(positives * @_pos) as @_pos, sum(negatives * @_neg) as @_neg,
--- if no cluster and no table
+-- for each of flag, cost, brier, log_loss if metric_table and no sorting
+  sum(positives * @_pos) as @_pos, sum(negatives * @_neg) as @_neg,
+-- if metric_table
+  sum(positives * unseen_pos) as unseen_pos,
+  sum(negatives * unseen_neg) as unseen_neg,
+-- if sorting or no cluster and no table
   sum(positives_cases) as positive_units,
   sum(negatives_cases) as negative_units,
   sum(positives_squares * lost_pos * lost_pos) as lost_pos_x_lost_pos,
@@ -4336,7 +4414,7 @@ as (select
   sum(positives_squares * @_pos) as pos_x_@_pos,
   sum(negatives_squares * @_neg * @_neg) as @_neg_x_@_neg,
   sum(negatives_squares * @_neg) as neg_x_@_neg,
--- for each of flag, cost, brier, log_loss if metric_table
+-- for each of flag, cost, brier, log_loss if metric_table and no sorting
   sum(positives_squares * @_pos * @_pos) as @_pos_x_@_pos,
   sum(positives_squares * @_pos) as @_pos_x_pos,
   sum(negatives_squares * @_neg * @_neg) as @_neg_x_@_neg,
@@ -4346,12 +4424,13 @@ as (select
   sum(positives_squares * unseen_pos) as pos_x_unseen_pos,
   sum(negatives_squares * unseen_neg * unseen_neg) as unseen_neg_x_unseen_neg,
   sum(negatives_squares * unseen_neg) as neg_x_unseen_neg,
-  max(case when score not between 0 and 1 then 1 else 0 end) as is_improper,
 -- if summary and no cluster
   sum(positives * (tp / nullif(tp + fp, 0))) as precision_sum,
   max(~gap_at~) as ks,
--- if table or sorting and no compare_groups and no compare_models
+-- if sorting and no compare_groups and no compare_models or table
   max(n_missing) as n_missing,
+-- if metric_table and no sorting
+  max(case when score not between 0 and 1 then 1 else 0 end) as is_improper,
 -- for each of lost_pos, n_positive, lost_neg, n_negative if cluster
   sum(@) as @,
 -- for each of positive, negative if cluster
@@ -4368,11 +4447,9 @@ as (select
   sum(lost_neg * lost_neg) as lost_neg_x_lost_neg,
   sum(lost_neg * n_negative) as lost_neg_x_neg,
   sum(n_negative * n_negative) as neg_x_neg,
--- if cluster and compare_models
-  sum(lost_a) as lost_a, sum(lost_b) as lost_b,
 -- if cluster and summary
   sum(precision_sum) as precision_sum, max(ks) as ks,
--- for each of a, b if compare_models and no cluster
+-- for each of a, b if compare_models
   sum(positives * lost_pos_@) as lost_@,
 -- if no sorting and no table or compare_models or compare_groups and sorting
   sum(n_missing) as n_missing,
@@ -4394,8 +4471,6 @@ as (select
   sum(positives_expected + negatives_expected) as expected,
 -- if no strategy = uniform
   min(cast(score as double)) as min_score,
--- if calibration_tests
-  max(cast(score as double)) as max_score,
 -- if strategy = uniform
   min(cast(lowest as double)) as min_score,
   max(cast(highest as double)) as max_score,
@@ -4412,7 +4487,33 @@ as (select
   sum(n_missing) as n_missing, min(min(fault)) over () as fault,
 -- if strategy = quantile
   max(n_missing) as n_missing,
+-- if calibration_tests
+  max(cast(score as double)) as max_score,
 -- always
+from `previous`
+group by `keys`
+
+=== sums of metric_table_2
+as (select
+  `keys`,
+  sum(positives * flag_pos) as flag_pos, sum(positives) as n_positive,
+  sum(negatives * flag_neg) as flag_neg, sum(negatives) as n_negative,
+-- for each of cost, brier, log_loss
+  sum(positives * @_pos) as @_pos, sum(negatives * @_neg) as @_neg,
+-- always
+  sum(positives_cases) as positive_units,
+  sum(negatives_cases) as negative_units,
+  sum(positives_squares * flag_pos * flag_pos) as flag_pos_x_flag_pos,
+  sum(positives_squares * flag_pos) as flag_pos_x_pos, sum(positives_squares) as pos_x_pos,
+  sum(negatives_squares * flag_neg * flag_neg) as flag_neg_x_flag_neg,
+  sum(negatives_squares * flag_neg) as flag_neg_x_neg, sum(negatives_squares) as neg_x_neg,
+-- for each of cost, brier, log_loss
+  sum(positives_squares * @_pos * @_pos) as @_pos_x_@_pos,
+  sum(positives_squares * @_pos) as @_pos_x_pos,
+  sum(negatives_squares * @_neg * @_neg) as @_neg_x_@_neg,
+  sum(negatives_squares * @_neg) as @_neg_x_neg,
+-- always
+  max(case when score not between 0 and 1 then 1 else 0 end) as is_improper, sum(n_missing) as n_missing,
 from `previous`
 group by `keys`
 
@@ -4422,49 +4523,15 @@ as (select
   sum(positives * expected_pos) as expected_pos, sum(positives) as n_positive,
   sum(negatives * expected_neg) as expected_neg, sum(negatives) as n_negative,
   sum(positives * spiegelhalter_pos) as spiegelhalter_pos,
-  sum(negatives * spiegelhalter_neg) as spiegelhalter_neg,
--- for each of intercept, slope if weights
-  sum(positives * @_pos) as @_pos, sum(negatives * @_neg) as @_neg,
--- if weights
-  sum(positives_cases) as positive_units,
-  sum(negatives_cases) as negative_units,
-  sum(positives_squares * expected_pos * expected_pos) as expected_pos_x_expected_pos,
-  sum(positives_squares * expected_pos) as expected_pos_x_pos, sum(positives_squares) as pos_x_pos,
-  sum(negatives_squares * expected_neg * expected_neg) as expected_neg_x_expected_neg,
-  sum(negatives_squares * expected_neg) as expected_neg_x_neg, sum(negatives_squares) as neg_x_neg,
-  sum(positives_squares * spiegelhalter_pos * spiegelhalter_pos) as spiegelhalter_pos_x_spiegelhalter_pos,
-  sum(positives_squares * spiegelhalter_pos) as pos_x_spiegelhalter_pos,
-  sum(negatives_squares * spiegelhalter_neg * spiegelhalter_neg) as spiegelhalter_neg_x_spiegelhalter_neg,
-  sum(negatives_squares * spiegelhalter_neg) as neg_x_spiegelhalter_neg,
-  sum(positives_squares * intercept_pos * intercept_pos) as intercept_pos_x_intercept_pos,
-  sum(positives_squares * intercept_pos) as intercept_pos_x_pos,
-  sum(negatives_squares * intercept_neg * intercept_neg) as intercept_neg_x_intercept_neg,
-  sum(negatives_squares * intercept_neg) as intercept_neg_x_neg,
-  sum(positives_squares * slope_pos * slope_pos) as slope_pos_x_slope_pos,
-  sum(positives_squares * slope_pos) as pos_x_slope_pos,
-  sum(negatives_squares * slope_neg * slope_neg) as slope_neg_x_slope_neg,
-  sum(negatives_squares * slope_neg) as neg_x_slope_neg,
--- if no weights
-  sum(positives) as positive_units, sum(negatives) as negative_units,
--- for each of expected, spiegelhalter if no weights
+  sum(negatives * spiegelhalter_neg) as spiegelhalter_neg, sum(positives) as positive_units,
+  sum(negatives) as negative_units,
+-- for each of expected, spiegelhalter
   sum(positives * @_pos * @_pos) as @_pos_x_@_pos,
   sum(negatives * @_neg * @_neg) as @_neg_x_@_neg,
 -- always
   sum((positives + negatives) * power(1 - 2 * p, 2) * p * (1 - p)) as spiegelhalter_bend,
--- if weights
-  sum((positives + negatives) * power(1 - 2 * p, 2) * p * (1 - p) * (1 - p)) as spiegelhalter_if_positive,
--- always
   sum((positives + negatives) * intercept_e / ((1 + intercept_e) * (1 + intercept_e))) as intercept_bend,
--- if weights
-  sum((positives + negatives) * intercept_e / ((1 + intercept_e) * (1 + intercept_e))
-    * case when intercept_z > 0 then intercept_e else 1 end / (1 + intercept_e)) as intercept_if_positive,
--- always
   sum((positives + negatives) * slope_e / ((1 + slope_e) * (1 + slope_e)) * (x - slope_centre) * (x - slope_centre)) as slope_bend,
--- if weights
-  sum((positives + negatives) * slope_e / ((1 + slope_e) * (1 + slope_e)) * (x - slope_centre) * (x - slope_centre)
-    * case when slope_z > 0 then slope_e else 1 end / (1 + slope_e)) as slope_if_positive,
-  sum(positives_squares) as positive_squares,
-  sum(negatives_squares) as negative_squares,
 -- for each of intercept, slope
   max(@_a) as @_a, max(@_b) as @_b, max(@_centre) as @_centre,
 -- always
@@ -4539,9 +4606,9 @@ as not materialized (select
   -(loss_in_all - loss_above + positives * coalesce(coalesce(tp / nullif(tp + fp, 0), 0) / nullif(tp + fp, 0), 0)) as precise_neg,
 -- for each of pos, neg if metric_table
   case when score >= gap_score then 1 else 0 end as past_gap_@,
--- for each of pos, neg if metric_table
+-- for each of pos, neg if metric_table and no sorting
   case when score >= (`sign` * `threshold`) then 1 else 0 end as flag_@,
--- if metric_table
+-- if metric_table and no sorting
   case when case when score >= (`sign` * `threshold`) then 1 else 0 end = 1 then 0.0e0 else `cost_fn` end as cost_pos,
   case when case when score >= (`sign` * `threshold`) then 1 else 0 end = 1 then `cost_fp` else 0.0e0 end as cost_neg,
   case when positives > 0 and score between 0 and 1
@@ -4551,6 +4618,7 @@ as not materialized (select
     then -ln(case when cast(score as double) < 2.220446049250313e-16 then 2.220446049250313e-16 else cast(score as double) end) else 0 end as log_loss_pos,
   case when negatives > 0 and score between 0 and 1
     then -ln(case when 1 - cast(score as double) < 2.220446049250313e-16 then 2.220446049250313e-16 else 1 - cast(score as double) end) else 0 end as log_loss_neg,
+-- if metric_table
   case when extra_weight > 0 and positives > 0
     then tp / nullif(tp + fp, 0) * extra_weight / (tp + fp + extra_weight) else 0 end as unseen_pos,
   0 as unseen_neg,
@@ -4560,17 +4628,28 @@ as not materialized (select
 -- always
 from `previous`
 
+=== terms of metric_table_2
+as not materialized (select
+  *,
+-- for each of pos, neg
+  case when score >= (`sign` * `threshold`) then 1 else 0 end as flag_@,
+-- always
+  case when case when score >= (`sign` * `threshold`) then 1 else 0 end = 1 then 0.0e0 else `cost_fn` end as cost_pos,
+  case when case when score >= (`sign` * `threshold`) then 1 else 0 end = 1 then `cost_fp` else 0.0e0 end as cost_neg,
+  case when positives > 0 and score between 0 and 1
+    then (1 - cast(score as double)) * (1 - cast(score as double)) else 0 end as brier_pos,
+  case when negatives > 0 and score between 0 and 1 then cast(score as double) * cast(score as double) else 0 end as brier_neg,
+  case when positives > 0 and score between 0 and 1
+    then -ln(case when cast(score as double) < 2.220446049250313e-16 then 2.220446049250313e-16 else cast(score as double) end) else 0 end as log_loss_pos,
+  case when negatives > 0 and score between 0 and 1
+    then -ln(case when 1 - cast(score as double) < 2.220446049250313e-16 then 2.220446049250313e-16 else 1 - cast(score as double) end) else 0 end as log_loss_neg,
+from `previous`
+
 === terms of calibration_tests
 as not materialized (select
   *, p as expected_pos, p as expected_neg,
   (1 - p) * (1 - 2 * p) as spiegelhalter_pos,
   -p * (1 - 2 * p) as spiegelhalter_neg,
--- if weights
-  case when intercept_z > 0 then intercept_e else 1 end / (1 + intercept_e) as intercept_pos,
-  -case when intercept_z > 0 then 1 else intercept_e end / (1 + intercept_e) as intercept_neg,
-  case when slope_z > 0 then slope_e else 1 end / (1 + slope_e) * (x - slope_centre) as slope_pos,
-  -case when slope_z > 0 then 1 else slope_e end / (1 + slope_e) * (x - slope_centre) as slope_neg,
--- always
 from `previous`
 
 === terms of compare_models
@@ -4621,8 +4700,8 @@ where (objective >= best - 1e-12 * case when ~metric_2~ = 'cost' then (abs((tp_f
 === totals
 as (select
   `keys`,
--- if table or sorting and no multiclass_auc
-  max(n_positive) as n_positive, max(n_negative) as n_negative,
+-- for each of positive, negative if sorting and no multiclass_auc or table
+  max(n_@) as n_@,
 -- if no sorting and no table or multiclass_auc
   sum(positives) as n_positive, sum(negatives) as n_negative,
 -- if no partial_auc
@@ -4642,7 +4721,7 @@ as (select
 -- if summary
   sum(positives * (tp / nullif(tp + fp, 0))) as precision_sum,
   max(~gap_at~) as ks,
--- if table or sorting and no multiclass_auc
+-- if sorting and no multiclass_auc or table
   max(n_missing) as n_missing,
 -- if multiclass_auc
   sum(negatives_balanced) as other_classes,
@@ -4891,16 +4970,6 @@ score >= (case model `cases sign` end * (case model `cases threshold` end)) or s
     or (case model `cases sign` end * score) = sqlroc_internal.as_single(case model `cases threshold` end)
     or (score is null and case model `cases threshold` end is null and tp + fp = 0))
 
-=== later_period
-case
-    when coalesce(`text every`, 'day') = 'hour' then own_period + age * interval '1 hour'
-    when coalesce(`text every`, 'day') = 'day' then cast(own_period + age * interval '1 day' as date)
-    when coalesce(`text every`, 'day') = 'week' then cast(own_period + age * 7 * interval '1 day' as date)
-    when coalesce(`text every`, 'day') = 'month' then cast(own_period + age * interval '1 month' as date)
-    when coalesce(`text every`, 'day') = 'quarter' then cast(own_period + age * 3 * interval '1 month' as date)
-    when coalesce(`text every`, 'day') = 'year' then cast(own_period + age * 12 * interval '1 month' as date)
-    end
-
 === metric
 case when `text metric` is not null then `text metric` when `cost_fn` is not null then 'cost' when `min_recall` is not null then 'specificity' when `min_npv` is not null then 'specificity' when `min_precision` is not null then 'recall' when `min_specificity` is not null then 'recall' when `max_flagged` is not null then 'recall' when `max_flagged_rate` is not null then 'recall' else 'youden_j' end
 
@@ -4927,6 +4996,9 @@ over (partition by `keys` order by score desc nulls first)
 === over_4
 over (partition by `keys` order by score desc range unbounded preceding)
 
+=== over_5
+over (partition by `keys` order by score desc range current row)
+
 === spelling
 nullif(nullif(lower(regexp_replace(trim(cast(label as varchar)), '[.]0+(E0)?$', '')), ''), 'nan')
 
@@ -4941,6 +5013,9 @@ nullif(nullif(lower(regexp_replace(trim(cast((`list score`)[model] as varchar)),
 
 === total_cost_3
 (tp * `cost_tp` + fp * `cost_fp` + tn * `cost_tn` + fn * `cost_fn`)
+
+=== total_cost_4
+(tp_flag_cost + fp_flag_cost + tn_pass_cost + fn_pass_cost)
 
 $sql$;
 
@@ -5010,12 +5085,16 @@ sqlroc: the installed macros do not take resamples. Python, dbt and the command 
 sqlroc: the installed macros do not take digits, except in score_counts. Python, dbt and the command do.
 -- if levels and threshold or levels and shows_scores or levels and listed
 sqlroc: the installed macros do not take levels where there are thresholds or several scores. Python, dbt and the command do.
--- if cluster and no roc_auc and no summary and no compare_models
+-- if cluster and no roc_auc and no summary
 sqlroc: the installed macros do not take cluster here. Python, dbt and the command do.
 -- if cluster and weighted
 sqlroc: the installed macros do not take cluster with weighted. Python, dbt and the command do.
--- if fit and estimated_metrics
-sqlroc: the installed macros do not take fit here. Python, dbt and the command do.
+-- if estimated_metrics and fit or estimated_metrics and tuned
+sqlroc: the installed macros do not take fit or costs here. Python, dbt and the command do.
+-- if calibration_tests and weights
+sqlroc: the installed macros do not take weights here. Python, dbt and the command do.
+-- if score_drift and rolling
+sqlroc: the installed macros do not take rolling here. Python, dbt and the command do.
 -- if model and no takes_models
 sqlroc: the installed macros do not take model here: put its column in group_by. Python, dbt and the command do.
 -- if multiclass_summary and no predicted
@@ -5026,7 +5105,7 @@ sqlroc: the installed macros do not take counts per threshold here. Python, dbt 
 sqlroc: the installed macros do not take cost_tp or cost_tn here. Python, dbt and the command do.
 -- if any_metric and min_specificity or any_metric and min_sensitivity
 sqlroc: the installed macros do not take a partial AUC here. Python, dbt and the command do.
--- if any_metric and cost column or any_metric and threshold column or estimated_metrics and cost column
+-- if any_metric and cost column or any_metric and threshold column
 sqlroc: the installed macros do not take a column of costs or thresholds here. Python, dbt and the command do.
 -- if no gives_rows
 input_source
@@ -5078,7 +5157,9 @@ counts
 table
 -- if weight or weighted
 weights
--- if no plan = group and no count and no weight and no cluster and no digits and no positives and no tp and no group_by and no time and no slice_by
+-- if count or weight or positives
+amounts
+-- if no plan = group and no cluster and no tp and no count and no weight and no positives and no group_by and no time and no slice_by or roc_auc and no plan = group and no cluster and no tp and no count and no weight and no positives or roc_auc and no plan = group and no cluster and no tp and no group_by and no time and no slice_by or summary and no plan = group and no cluster and no tp and no count and no weight and no positives or summary and no plan = group and no cluster and no tp and no group_by and no time and no slice_by
 sorting
 -- if time and no score_drift
 periods
@@ -5100,18 +5181,9 @@ cost column
 === metric_table
 rows
 snapped
--- if sorting
-sort_folded
-sort_totals
-sort_sorted
-sort_buffered
-sort_streamed
-sort_steps
-sort_with_empty_step
-sort_running
-sort_restored
+-- for each of folded, totals, sorted, buffered, streamed, steps, with_empty_step, running, restored if sorting
+sort_@
 -- if no sorting
-folded
 per_score
 running of metric_table
 -- always
@@ -5120,38 +5192,37 @@ over_curve
 at_gap
 terms
 sums
+-- if sorting
+outcomes
+cases
+terms_2 of metric_table_2
+sums_2 of metric_table_2
+counted_again
+all_sums
+checked of metric_table
 -- for each of judged, values, slopes, spread
 @ of metric_table
 -- always
 variance
 reach
 stretched
-proportions of metric_table
-margins of metric_table
-wilson of metric_table
+-- for each of proportions, margins, wilson
+@ of metric_table
+-- always
 intervals
 result of metric_table
 
 === partial_auc
 rows
--- if sorting
-sort_folded
-sort_totals
-sort_sorted
-sort_buffered
-sort_streamed
-sort_steps
-sort_with_empty_step
-sort_running
-sort_restored
--- if no sorting and no table
-folded
-per_score
-running of metric_table
+-- for each of folded, totals, sorted, buffered, streamed, steps, with_empty_step, running, restored if sorting
+sort_@
 -- if table
 neighbours
 checked
 curve
+-- if no sorting and no table
+per_score
+running of metric_table
 -- always
 spans
 totals
@@ -5162,10 +5233,10 @@ sqlroc: partial_auc needs one of min_specificity and min_sensitivity.
 
 === roc_auc
 rows
--- if table
-neighbours
-checked
-curve
+-- if no sorting and no table
+per_score
+-- if no cluster and no sorting and no table or cluster and no confidence
+running of metric_table
 -- if sorting
 sort_folded
 sort_totals
@@ -5173,14 +5244,18 @@ sort_sorted
 sort_buffered
 sort_streamed
 sort_steps
+-- if sorting and no groups
 sort_with_empty_step
+-- if groups and sorting
+sort_offsets
+-- if sorting
 sort_running
+-- if sorting and no groups or confidence and sorting
 sort_restored
--- if no sorting and no table
-folded
-per_score
--- if no cluster and no sorting and no table or cluster and no confidence
-running of metric_table
+-- if table
+neighbours
+checked
+curve
 -- if no confidence
 totals
 -- if cluster and confidence
@@ -5202,10 +5277,10 @@ result of roc_auc
 
 === summary
 rows
--- if table
-neighbours
-checked
-curve
+-- if no sorting and no table
+per_score
+-- if no cluster and no sorting and no table or cluster and no confidence
+running of metric_table
 -- if sorting
 sort_folded
 sort_totals
@@ -5213,14 +5288,18 @@ sort_sorted
 sort_buffered
 sort_streamed
 sort_steps
+-- if sorting and no groups
 sort_with_empty_step
+-- if groups and sorting
+sort_offsets
+-- if sorting
 sort_running
+-- if sorting and no groups or confidence and sorting
 sort_restored
--- if no sorting and no table
-folded
-per_score
--- if no cluster and no sorting and no table or cluster and no confidence
-running of metric_table
+-- if table
+neighbours
+checked
+curve
 -- if no confidence
 totals
 -- if cluster and confidence
@@ -5257,8 +5336,8 @@ sqlroc: method must be one of isotonic, platt, not '`name method`'.
 
 === calibration_curve
 rows of calibration_curve
-folded
 -- if strategy = uniform
+folded
 per_bin
 -- if strategy = quantile
 per_score
@@ -5299,7 +5378,6 @@ result of metric_table
 
 === calibration_tests
 rows of calibration_curve
-folded
 per_score
 cells
 scales
@@ -5320,17 +5398,14 @@ ranked
 expected
 binned of calibration_tests
 sums_2 of calibration_curve by bin
--- if weights
-weight_ratio
-bin_weights
--- always
 bin_tests
 chi_squared
 powers
 series
 tail
-tails_2 of calibration_tests_2
-p_values_2 of calibration_tests_2
+-- for each of tails, p_values
+@_2 of calibration_tests_2
+-- always
 hosmer_lemeshow
 all_tests
 result of calibration_tests
@@ -5347,7 +5422,6 @@ sort_steps
 sort_running
 sort_restored
 -- if no sorting
-folded
 per_score
 running
 opened
@@ -5366,7 +5440,6 @@ result of fit_isotonic
 
 === fit_platt
 rows
-folded
 per_score
 cells of fit_platt
 scales
@@ -5374,7 +5447,7 @@ start
 fit
 totals of calibration_summary
 maps
-result of roc_auc
+result of metric_table
 
 === classification_report
 rows
@@ -5420,14 +5493,14 @@ class_sizes
 named of multiclass_auc
 placed
 per_class of multiclass_auc
-folded by model
-per_score of multiclass_auc by model
-running of multiclass_auc by model
+-- for each of per_score, running
+@ of multiclass_auc by model
+-- always
 totals by model
 areas of multiclass_auc
 kinds
 report of multiclass_auc
-result of classification_report
+result of multiclass_auc
 -- if table
 sqlroc: counts per threshold describe one score; stack several tables and pass model.
 
@@ -5450,14 +5523,13 @@ sqlroc: predicted cannot be used with a table of counts.
 
 === compare_groups
 rows
--- if no table
-folded by side
-per_score by side
-running of metric_table by side
 -- if table
 neighbours by side
 checked
 curve by side
+-- if no table
+per_score by side
+running of metric_table by side
 -- always
 terms
 sums by side
@@ -5484,26 +5556,15 @@ sqlroc: between is needed: column whose values are compared.
 
 === compare_models
 rows
--- if model
-folded by model
-per_case by model
-numbered
-others by model
-few_others
-paired of compare_groups
-pair_cells by a, b, place_a, place_b
-ranked of compare_models by a, b, place_a, place_b
 -- if listed
 read_once
 pairs
 shared
-folded by a, b
 per_score by a, b
 running by a, b
 opened by a, b
 curve of fit_isotonic
 side_b
-folded_2 by a, b
 per_score_2 by a, b
 running_2 by a, b
 opened_2 by a, b
@@ -5511,17 +5572,21 @@ curve_2 of fit_isotonic
 outcomes
 cases by a, b
 ranked of compare_models
+-- if model
+per_case by model
+numbered
+others by model
+few_others
+paired of compare_groups
+pair_cells by a, b, place_a, place_b
+ranked of compare_models by a, b, place_a, place_b
 -- always
 terms of compare_models
 gaps
--- if cluster and model
-per_cluster by a, b, place_a, place_b
--- if model
-sums by a, b, place_a, place_b
--- if cluster and listed
-per_cluster by a, b
 -- if listed
 sums by a, b
+-- if model
+sums by a, b, place_a, place_b
 -- always
 slopes
 spread
@@ -5550,7 +5615,6 @@ per_model
 -- if listed and threshold
 snapped
 -- if no table
-folded by model
 per_score by model
 running by model
 -- if id or table
@@ -5589,8 +5653,6 @@ sqlroc: id cannot be used with a table of counts.
 
 === roc_crossings
 rows
--- if model and no table
-folded by model
 -- if id
 per_case by model
 -- if model and no id and no table
@@ -5620,7 +5682,7 @@ own_scores
 -- if id
 checked
 opened by a, b, place_a, place_b, pair_side
--- for each of folded, per_score, running, opened if listed
+-- for each of per_score, running, opened if listed
 @ by a, b, pair_side
 -- if listed or id
 curve
@@ -5628,8 +5690,9 @@ curve
 @ by a, b, place_a, place_b
 -- if model
 gaps of roc_crossings by a, b, place_a, place_b
-steps by a, b, place_a, place_b
-leads by a, b, place_a, place_b
+-- for each of steps, leads if model
+@ by a, b, place_a, place_b
+-- if model
 stretches of roc_crossings by a, b, place_a, place_b
 -- if listed
 segments by a, b
@@ -5661,8 +5724,9 @@ sort_streamed
 sort_steps
 sort_running
 sort_restored of cost_curve
--- if cost column or no sorting and no table or sorting and thresholds
+-- if thresholds and no table
 folded
+-- if cost column or no sorting and no table or sorting and thresholds
 per_score
 -- if thresholds and no table
 thresholds
@@ -5716,8 +5780,9 @@ result of cost_curve
 
 === lift_table
 rows
--- if edges or no sorting
+-- if edges
 folded
+-- if edges or no sorting
 per_score
 running
 -- if sorting and no edges
@@ -5751,8 +5816,9 @@ sort_streamed
 sort_steps
 sort_running
 sort_restored of cost_curve
--- if no sorting and no table or sorting and thresholds
+-- if thresholds and no table
 folded
+-- if no sorting and no table or sorting and thresholds
 per_score
 -- if thresholds and no table
 thresholds
@@ -5791,8 +5857,9 @@ sort_streamed
 sort_steps
 sort_running
 sort_restored of cost_curve
--- if no sorting and no table or sorting and thresholds
+-- if thresholds and no table
 folded
+-- if no sorting and no table or sorting and thresholds
 per_score
 -- if thresholds and no table
 thresholds
@@ -5826,8 +5893,8 @@ nearest
 far
 -- if decimals or digits
 rounded
--- always
 folded
+-- always
 per_score
 -- if weights
 copies
@@ -5851,8 +5918,9 @@ sort_streamed
 sort_steps
 sort_running
 sort_restored of cost_curve
--- if no sorting and no table or cost column or sorting and thresholds
+-- if thresholds and no table
 folded
+-- if no sorting and no table or cost column or sorting and thresholds
 per_score
 -- if thresholds and no table
 thresholds
@@ -5906,21 +5974,12 @@ result
 sqlroc: method must be one of isotonic, platt, not '`name method`'.
 -- if threshold column
 sqlroc: threshold must be a number here, or one per model.
--- if tuned and no threshold
-sqlroc: threshold is needed: the score from which a case is flagged, for the costs.
 
 === score_drift
 rows
--- if rolling
-folded by own_period, is_reference
-dated
-per_window
--- for each of per_score, cells if rolling
-@ of score_drift by is_reference, period
--- if no time
-per_score of score_drift by is_reference
-cells of score_drift by is_reference
--- for each of per_score, cells if time and no rolling
+-- for each of per_score, cells if no time
+@ of score_drift by is_reference
+-- for each of per_score, cells if time
 @ of score_drift by period, is_reference
 -- always
 ranked of score_drift
@@ -5941,11 +6000,9 @@ sqlroc: reference is needed: sQL condition that picks the reference rows.
 === at_capacity
 rows
 -- if per
-folded by per
 per_score by per
 running by per
 -- if value and no per or no per and no sorting
-folded
 per_score
 running
 -- if value
@@ -5976,7 +6033,6 @@ rows
 -- if table
 neighbours
 -- if no sorting and no table or cost column
-folded
 per_score
 running
 -- if tuned and no sorting or table or cost column
@@ -6080,7 +6136,6 @@ dealt
 folds by fold
 few_folds
 training
-folded by held_out
 per_score by held_out
 running by held_out
 -- if tuned
@@ -6093,12 +6148,11 @@ restated
 named of best_threshold
 -- always
 objective
-best by held_out
-ties by held_out
-chosen by held_out
-cuts by held_out
+-- for each of best, ties, chosen, cuts
+@ by held_out
+-- always
 judged of cross_validated_threshold
-folded_2 of cross_validated_threshold_2 by fold, cut, is_met, all_are_met
+folded by fold, cut, is_met, all_are_met
 pooled of cross_validated_threshold
 per_score_2 of cross_validated_threshold_2 by is_pooled, own_fold, own_cut, is_feasible
 -- for each of matrix, held_out
@@ -6121,8 +6175,9 @@ sqlroc: folds cannot be used with fold.
 
 === decision_bands
 rows
--- if thresholds and no table or no sorting and no table
+-- if thresholds and no table
 folded
+-- if thresholds and no table or no sorting and no table
 per_score
 -- if sorting and tuned
 sort_folded
@@ -6297,10 +6352,11 @@ create macro sqlroc_internal.chain(steps) as sqlroc_internal.joined(list_transfo
         '`keys`', concat_ws(', ', 'group_1', nullif(split_part(step, ' by ', 2), '')))
     || e'\n-- always\n),\n-- always'), '');
 
+-- Counts of single cases are shown as whole numbers.
 create macro sqlroc_internal.whole_query(stages, facts) as replace(replace(
     regexp_replace('with' || stages || e'\nselect * from sqlroc_shown', ',(\n *(from |group by |order by |where |select |\)|\]))', '\1', 'g'),
-    '`count type`', if(list_has_any(facts, ['count', 'counts', 'table', 'weight']), 'double', 'bigint')),
-    '`cases type`', if(list_has_any(facts, ['count', 'counts']), 'double', 'bigint'));
+    '`COUNT`', if(list_has_any(facts, ['count', 'counts', 'table', 'weight']), 'double', 'bigint')),
+    '`CASES`', if(list_has_any(facts, ['count', 'counts']), 'double', 'bigint'));
 
 -- Read it from the inside out. Each step adds to the one item of a list, which is quick to bind.
 create macro sqlroc_internal.query(macro, arguments) as list_transform(list_transform(list_transform(list_transform(

@@ -30,12 +30,12 @@ begin
         select oid from pg_proc
         where pronamespace = to_regnamespace('sqlroc_internal')
             or pronamespace = to_regnamespace('sqlroc') and prosrc like '%sqlroc\_internal.run(%'
-                and obj_description(to_regnamespace('sqlroc_internal')) is distinct from 'sqlroc 57e8488b709e'
+                and obj_description(to_regnamespace('sqlroc_internal')) is distinct from 'sqlroc f2b776e3663c'
     loop
         execute 'drop routine ' || stale;
     end loop;
 end $$;
-comment on schema sqlroc_internal is 'sqlroc 57e8488b709e';
+comment on schema sqlroc_internal is 'sqlroc f2b776e3663c';
 
 create function sqlroc_internal.fail(message text) returns float8 language plpgsql as $$
 begin raise exception '%', message using errcode = 'data_exception'; end $$;
@@ -44,62 +44,62 @@ begin raise exception '%', message using errcode = 'data_exception'; end $$;
 
 create or replace function sqlroc_internal.critical_z(wanted float8) returns float8
 language sql immutable parallel safe as $$ select (
-            select case when level <= 0.85
-            then level / 2 * (((((((('2509.0809287301226727'::float8) * centre + '33430.575583588128105'::float8)
-                * centre + '67265.770927008700853'::float8) * centre + '45921.953931549871457'::float8)
-                * centre + '13731.693765509461125'::float8) * centre + '1971.5909503065514427'::float8)
-                * centre + '133.14166789178437745'::float8) * centre + '3.3871328727963666080'::float8)
-            / (((((((('5226.4952788528545610'::float8) * centre + '28729.085735721942674'::float8)
-                * centre + '39307.895800092710610'::float8) * centre + '21213.794301586595867'::float8)
-                * centre + '5394.1960214247511077'::float8) * centre + '687.18700749205790830'::float8)
-                * centre + '42.313330701600911252'::float8) * centre + '1'::float8)
-            else (((((((('0.000774545014278341407640'::float8) * tail + '0.0227238449892691845833'::float8)
-                * tail + '0.241780725177450611770'::float8) * tail + '1.27045825245236838258'::float8)
-                * tail + '3.64784832476320460504'::float8) * tail + '5.76949722146069140550'::float8)
-                * tail + '4.63033784615654529590'::float8) * tail + '1.42343711074968357734'::float8)
-            / (((((((('1.05075007164441684324e-9'::float8) * tail + '0.000547593808499534494600'::float8)
-                * tail + '0.0151986665636164571966'::float8) * tail + '0.148103976427480074590'::float8)
-                * tail + '0.689767334985100004550'::float8) * tail + '1.67638483018380384940'::float8)
-                * tail + '2.05319162663775882187'::float8) * tail + '1'::float8) end
-            from (
-                select level, '0.180625'::float8 - level * level / 4 as centre,
-                    sqrt(-ln(case when level between 0 and 0.9999999999 then (1 - level) / 2 end)) - '1.6'::float8 as tail
-                from (select cast(wanted as float8) as level) as confidence
-            ) as distances
-        ) $$;
+    select case when level <= 0.85
+    then level / 2 * (((((((('2509.0809287301226727'::float8) * centre + '33430.575583588128105'::float8)
+    * centre + '67265.770927008700853'::float8) * centre + '45921.953931549871457'::float8)
+    * centre + '13731.693765509461125'::float8) * centre + '1971.5909503065514427'::float8)
+    * centre + '133.14166789178437745'::float8) * centre + '3.3871328727963666080'::float8)
+    / (((((((('5226.4952788528545610'::float8) * centre + '28729.085735721942674'::float8)
+    * centre + '39307.895800092710610'::float8) * centre + '21213.794301586595867'::float8)
+    * centre + '5394.1960214247511077'::float8) * centre + '687.18700749205790830'::float8)
+    * centre + '42.313330701600911252'::float8) * centre + '1'::float8)
+    else (((((((('0.000774545014278341407640'::float8) * tail + '0.0227238449892691845833'::float8)
+    * tail + '0.241780725177450611770'::float8) * tail + '1.27045825245236838258'::float8)
+    * tail + '3.64784832476320460504'::float8) * tail + '5.76949722146069140550'::float8)
+    * tail + '4.63033784615654529590'::float8) * tail + '1.42343711074968357734'::float8)
+    / (((((((('1.05075007164441684324e-9'::float8) * tail + '0.000547593808499534494600'::float8)
+    * tail + '0.0151986665636164571966'::float8) * tail + '0.148103976427480074590'::float8)
+    * tail + '0.689767334985100004550'::float8) * tail + '1.67638483018380384940'::float8)
+    * tail + '2.05319162663775882187'::float8) * tail + '1'::float8) end
+    from (
+    select level, '0.180625'::float8 - level * level / 4 as centre,
+    sqrt(-ln(case when level between 0 and 0.9999999999 then (1 - level) / 2 end)) - '1.6'::float8 as tail
+    from (select cast(wanted as float8) as level) as confidence
+    ) as distances
+    ) $$;
 
 create or replace function sqlroc_internal.two_sided_p(z float8, t float8) returns float8
 language sql immutable parallel safe as $$ select case when z = 0 then 1 when abs(z) > 37 then 0
-            else t * exp((((((((((((((('0.17981745272581004'::float8) * t + '-1.234431896817509'::float8)
-                * t + '3.608292493037926'::float8) * t + '-5.761430796613098'::float8)
-                * t + '5.378022262643784'::float8) * t + '-3.039820104005586'::float8)
-                * t + '1.261698012035326'::float8) * t + '-0.45587188618450714'::float8)
-                * t + '-0.050910314369440254'::float8) * t + '-0.06170582315304164'::float8)
-                * t + '0.11189324292771859'::float8) * t + '0.388850079828534'::float8)
-                * t + '1.0000009249871322'::float8) * t + '-1.3244036466976459'::float8)
-                - z * z / 2) end $$;
+    else t * exp((((((((((((((('0.17981745272581004'::float8) * t + '-1.234431896817509'::float8)
+    * t + '3.608292493037926'::float8) * t + '-5.761430796613098'::float8)
+    * t + '5.378022262643784'::float8) * t + '-3.039820104005586'::float8)
+    * t + '1.261698012035326'::float8) * t + '-0.45587188618450714'::float8)
+    * t + '-0.050910314369440254'::float8) * t + '-0.06170582315304164'::float8)
+    * t + '0.11189324292771859'::float8) * t + '0.388850079828534'::float8)
+    * t + '1.0000009249871322'::float8) * t + '-1.3244036466976459'::float8)
+    - z * z / 2) end $$;
 
 create or replace function sqlroc_internal.as_single(threshold float8) returns float8
 language sql immutable parallel safe as $$ select case when abs(threshold) between '1e-37'::float8 and '1e38'::float8
-                    then cast(cast(threshold as real) as float8) else threshold end $$;
+    then cast(cast(threshold as real) as float8) else threshold end $$;
 
 create or replace function sqlroc_internal.side_weight(squares float8, amount float8, typical float8) returns float8
 language sql immutable parallel safe as $$ select case when (nullif(abs(squares), 0)) / nullif(amount, 0) >= typical
-            then (nullif(abs(squares), 0)) / nullif(amount, 0)
-            else (abs(squares) + power(typical, 2))
-            / nullif(amount + typical, 0) end $$;
+    then (nullif(abs(squares), 0)) / nullif(amount, 0)
+    else (abs(squares) + power(typical, 2))
+    / nullif(amount + typical, 0) end $$;
 
 create or replace function sqlroc_internal.wilson_margin(hits float8, misses float8, z float8, hit_weight float8, miss_weight float8, scaling float8) returns float8
 language sql immutable parallel safe as $$ select z * sqrt(z * z + case when hits > 0 and misses > 0
-            then 4 / (scaling * (hit_weight / hits + miss_weight / misses)) when hits + misses > 0 then 0 end) $$;
+    then 4 / (scaling * (hit_weight / hits + miss_weight / misses)) when hits + misses > 0 then 0 end) $$;
 
 create or replace function sqlroc_internal.wilson_low(hits float8, misses float8, z float8, margin float8, hit_weight float8, miss_weight float8, scaling float8) returns float8
 language sql immutable parallel safe as $$ select (2 * hits + scaling * hit_weight * (z * z - margin))
-        / nullif((2 * hits + scaling * hit_weight * (z * z - margin)) + (2 * misses + scaling * miss_weight * (z * z + margin)), 0) $$;
+    / nullif((2 * hits + scaling * hit_weight * (z * z - margin)) + (2 * misses + scaling * miss_weight * (z * z + margin)), 0) $$;
 
 create or replace function sqlroc_internal.wilson_high(hits float8, misses float8, z float8, margin float8, hit_weight float8, miss_weight float8, scaling float8) returns float8
 language sql immutable parallel safe as $$ select (2 * hits + scaling * hit_weight * (z * z + margin))
-        / nullif((2 * hits + scaling * hit_weight * (z * z + margin)) + (2 * misses + scaling * miss_weight * (z * z - margin)), 0) $$;
+    / nullif((2 * hits + scaling * hit_weight * (z * z + margin)) + (2 * misses + scaling * miss_weight * (z * z - margin)), 0) $$;
 
 create or replace function sqlroc.precision(tp float8, fp float8, tn float8, fn float8) returns float8
 language sql immutable parallel safe as $$ select (cast(tp as float8) / nullif((cast(tp as float8) + cast(fp as float8)), 0)) $$;
@@ -185,10 +185,24 @@ from `previous`
 === input_per_window
 as not materialized (select /* Each row counts toward its own period and those that follow. */
   *,
-  ~later_period~ as period,
+  case
+    when coalesce(`text every`, 'day') = 'hour' then own_period + age * interval '1 hour'
+    when coalesce(`text every`, 'day') = 'day' then cast(own_period + age * interval '1 day' as date)
+    when coalesce(`text every`, 'day') = 'week' then cast(own_period + age * 7 * interval '1 day' as date)
+    when coalesce(`text every`, 'day') = 'month' then cast(own_period + age * interval '1 month' as date)
+    when coalesce(`text every`, 'day') = 'quarter' then cast(own_period + age * 3 * interval '1 month' as date)
+    when coalesce(`text every`, 'day') = 'year' then cast(own_period + age * 12 * interval '1 month' as date)
+    end as period,
 from `previous`
 cross join (select generate_series(0, cast(`rolling` as integer) - 1) as age) as periods_back
-where (age = 0 or ~later_period~ <= last_period)
+where (age = 0 or case
+    when coalesce(`text every`, 'day') = 'hour' then own_period + age * interval '1 hour'
+    when coalesce(`text every`, 'day') = 'day' then cast(own_period + age * interval '1 day' as date)
+    when coalesce(`text every`, 'day') = 'week' then cast(own_period + age * 7 * interval '1 day' as date)
+    when coalesce(`text every`, 'day') = 'month' then cast(own_period + age * interval '1 month' as date)
+    when coalesce(`text every`, 'day') = 'quarter' then cast(own_period + age * 3 * interval '1 month' as date)
+    when coalesce(`text every`, 'day') = 'year' then cast(own_period + age * 12 * interval '1 month' as date)
+    end <= last_period)
 
 === input_source
 as not materialized (select /* The columns that the call names, each under the name of its argument. */
@@ -646,7 +660,10 @@ from `previous`
 
 === areas of leaderboard
 as (select
-  `keys`, max(n_positive) as n_positive, max(n_negative) as n_negative,
+  `keys`,
+-- for each of positive, negative
+  max(n_@) as n_@,
+-- always
   sum(positives * (fp - negatives / 2)) as pairs_lost,
   sum(positives * (tp / nullif(tp + fp, 0))) as precision_sum,
 -- if listed and threshold
@@ -734,7 +751,7 @@ as (select
 -- if tuned and no cost column
   ~total_cost_3~ as lowest_cost,
 -- if cost column
-  (tp_flag_cost + fp_flag_cost + tn_pass_cost + fn_pass_cost) as lowest_cost,
+  ~total_cost_4~ as lowest_cost,
 -- if model and tuned
   (case model `cases sign` end * score) as lowest_cost_threshold,
 -- if model and no threshold
@@ -753,15 +770,12 @@ as not materialized (select
 -- if calibration_curve and no weights
     then (n_positive - expected) / nullif(sqrt(abs(if_positive
     + if_negative)), 0)
--- if calibration_curve and weights
+-- if weights
     then (n_positive - expected) / nullif(sqrt(abs(bin_weight * (if_positive
     + weight_ratio * if_negative))), 0)
--- if calibration_tests and no weights
+-- if calibration_tests
     then (n_positive - expected) / nullif(sqrt(abs((n_positive + n_negative) * (expected / (n_positive + n_negative)) * (1 - (expected / (n_positive + n_negative))) * (1 - (expected / (n_positive + n_negative)))
     + (n_positive + n_negative) * (expected / (n_positive + n_negative)) * (expected / (n_positive + n_negative)) * (1 - (expected / (n_positive + n_negative))))), 0)
--- if calibration_tests and weights
-    then (n_positive - expected) / nullif(sqrt(abs(bin_weight * ((n_positive + n_negative) * (expected / (n_positive + n_negative)) * (1 - (expected / (n_positive + n_negative))) * (1 - (expected / (n_positive + n_negative)))
-    + weight_ratio * (n_positive + n_negative) * (expected / (n_positive + n_negative)) * (expected / (n_positive + n_negative)) * (1 - (expected / (n_positive + n_negative)))))), 0)
 -- always
     when abs(n_positive - expected) <= 1e-20 * (n_positive + n_negative) then 0 end as bin_z,
 from `previous`
@@ -829,8 +843,10 @@ as (select
   sum(@) as @,
 -- if threshold
   sum(flagged) as flagged,
+-- for each of reference, own
+  max(n_@) as n_@,
 -- always
-  max(n_reference) as n_reference, max(n_own) as n_own, max(gap) as gap, sum(n_missing) as missing,
+  max(gap) as gap, sum(n_missing) as missing,
   sum(moved + case when turn = 0 then 0
     else turn * (whole_total - total_below + (at_share * n_reference - n_reference + amount_below) * coalesce(x_there, 0)) / nullif(n_reference, 0) end) as moved,
   sum(n_missing) as n_missing,
@@ -1209,12 +1225,6 @@ as materialized (select
   min(sign(n_tied)) over (partition by group_1) as all_are_met,
 from `previous`
 
-=== dated
-as (select
-  *,
-  max(own_period) over () as last_period,
-from `previous`
-
 === dealt
 as materialized (select
   `keys`, score, label, amount, cases, squares,
@@ -1270,7 +1280,10 @@ as (select
 -- if tuned
   max(case when reach = flag_reach then score end) as flag_from, min(score) as review_from,
 -- always
-  min(tp) as flag_tp, min(fp) as flag_fp, max(tp) - min(tp) as review_tp, max(fp) - min(fp) as review_fp,
+  min(tp) as flag_tp, min(fp) as flag_fp,
+-- for each of tp, fp
+  max(@) - min(@) as review_@,
+-- always
   min(fn) as clear_tp, min(tn) as clear_fp,
 -- for each of positive, negative, missing
   max(n_@) as n_@,
@@ -1281,16 +1294,8 @@ group by `keys`
 === errors
 as not materialized (select
   *,
--- for each of spiegelhalter, intercept, slope if no weights
+-- for each of spiegelhalter, intercept, slope
   sqrt(nullif(@_bend, 0)) as @_error,
--- for each of spiegelhalter, intercept, slope if weights
-  sqrt(nullif(case when coalesce(positive_squares / nullif(n_positive, 0), negative_squares / nullif(n_negative, 0)) * @_if_positive
-    + coalesce(negative_squares / nullif(n_negative, 0), positive_squares / nullif(n_positive, 0)) * abs(@_bend - @_if_positive)
-    >= (@_pos_x_@_pos + @_neg_x_@_neg)
-    or (positive_squares + negative_squares) * (positive_units + negative_units) < (1 + 1e-9) * power(n_positive + n_negative, 2)
-    then coalesce(positive_squares / nullif(n_positive, 0), negative_squares / nullif(n_negative, 0)) * @_if_positive
-    + coalesce(negative_squares / nullif(n_negative, 0), positive_squares / nullif(n_positive, 0)) * abs(@_bend - @_if_positive)
-    else (@_pos_x_@_pos + @_neg_x_@_neg) end, 0)) as @_error,
 -- always
   n_positive / nullif(expected_pos + expected_neg, 0) as ratio,
   sqlroc_internal.critical_z(`confidence`) as z,
@@ -1445,65 +1450,22 @@ as (select
   `keys`,
 -- if no predicted
   score,
--- if cluster and confidence
-  cluster,
 -- if predicted
   case when score is not null then 0 end as score, predicted,
--- if no score_drift
-  label,
--- always
-  sum(amount) as amount, sum(cases) as cases,
--- if confidence or metric_table or compare_groups
-  sum(squares) as squares,
--- if shows_scores and no confusion_matrix and no fit_isotonic and no lift_table
-  cast(count(*) as float8) as rows_read,
--- for each of tp, fp, tn, fn if cost column and shows_scores
-  sum(amount * cost_@) as cost_@,
--- if id
-  max(most_rows) as most_rows, max(is_unlike) as is_unlike,
--- if value
-  sum(amount * worth) as amount_value,
--- if decision_curve or value or fit_platt
-  min(fault) as fault,
--- if edges
-  min(own_score) as lowest,
--- if threshold and unlabelled
-  sum(amount * is_flagged) as amount_flagged,
--- always
-from `previous`
--- if unlabelled
-group by `keys`, score
--- if shows_scores and no predicted or no cluster and no predicted and no score_drift or cluster and no confidence
-group by `keys`, score, label
--- if cluster and confidence
-group by `keys`, score, cluster, label
--- if predicted
-group by `keys`, case when score is not null then 0 end, predicted, label
-
-=== folded of calibration_curve
-as (select
-  `keys`, score,
--- if id
-  id,
--- if cluster
-  cluster,
--- if compare_models and listed
-  score_b,
 -- always
   label, sum(amount) as amount,
--- if cross_validated_threshold or weights or takes_models or calibration_summary
+-- if no calibration_curve and no score_counts or weights
   sum(cases) as cases,
--- if confidence and shows_scores or weights and no calibration_summary and no cross_validated_threshold and no roc_crossings or compare_models
+-- if confidence and shows_scores or calibration_curve and weights or score_counts and weights
   sum(squares) as squares,
--- if cross_validated_threshold or id or strategy = quantile
-  cast(count(*) as float8) as rows_read,
 -- if calibration_curve or calibration_summary
   sum(amount * p) as amount_expected,
 -- if calibration_curve
   sum(amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end)) as amount_if_positive,
   sum(amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end)) as amount_if_negative,
--- if strategy = uniform
   min(p) as lowest, max(p) as highest,
+-- if cross_validated_threshold or thresholds or decision_curve
+  cast(count(*) as float8) as rows_read,
 -- for each of tp, fp, tn, fn if cost column
   sum(amount * cost_@) as cost_@,
 -- if calibration_summary
@@ -1511,28 +1473,16 @@ as (select
   sum(amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * case when p < '1e-30'::float8 then '1e-30'::float8 else p end) as negatives_brier,
   sum(amount * -ln(case when p < '2.220446049250313e-16'::float8 then '2.220446049250313e-16'::float8 else p end)) as positives_log_loss,
   sum(amount * -ln(case when 1 - p < '2.220446049250313e-16'::float8 then '2.220446049250313e-16'::float8 else 1 - p end)) as negatives_log_loss,
--- if no shows_scores and no takes_models or fold
+-- if fold or calibration_curve or decision_curve or calibration_summary
   min(fault) as fault,
+-- if lift_table
+  min(own_score) as lowest,
 -- always
 from `previous`
--- if no takes_models or roc_crossings and no id
+-- if no predicted
 group by `keys`, score, label
--- if id and no cluster
-group by `keys`, score, id, label
--- if cluster and model
-group by `keys`, score, id, cluster, label
--- if cluster and listed
-group by `keys`, score, cluster, score_b, label
--- if compare_models and listed and no cluster
-group by `keys`, score, score_b, label
-
-=== folded of multiclass_auc
-as (select
-  `keys`, score, is_class, sum(amount) as amount, sum(cases) as cases,
-  cast(count(*) as float8) as rows_read,
-  sum(amount / nullif(class_size, 0)) as balanced,
-from `previous`
-group by `keys`, score, is_class
+-- if predicted
+group by `keys`, case when score is not null then 0 end, predicted, label
 
 === folds
 as (select
@@ -1818,7 +1768,10 @@ where cast(case
 
 === maps
 as (select
-  a.*, b.a as a, b.b as b, b.centre as centre, b.converged as converged,
+  a.*, b.a as a,
+-- for each of b, centre, converged
+  b.@ as @,
+-- always
 from `previous` as a
 full join sqlroc_fit as b on array[a.group_1] = array[b.group_1]
 
@@ -1868,13 +1821,8 @@ as not materialized (select
   *,
   (spiegelhalter_pos + spiegelhalter_neg) / spiegelhalter_error as spiegelhalter_z,
   exp(z * sqrt(abs(((-ratio) * (-ratio) * expected_pos_x_expected_pos
--- if no weights
     + 2 * (-ratio) * expected_pos
     + n_positive
--- if weights
-    + 2 * (-ratio) * expected_pos_x_pos
-    + pos_x_pos
--- always
     + (-ratio) * (-ratio) * expected_neg_x_expected_neg))) / nullif(n_positive, 0)) as ratio_margin,
 from `previous`
     offset '0'
@@ -1957,8 +1905,8 @@ as (select
   ~total_cost_3~ as total_cost,
   (~total_cost_3~) / nullif(n_positive + n_negative, 0) as expected_cost,
 -- if cost column
-  (tp_flag_cost + fp_flag_cost + tn_pass_cost + fn_pass_cost) as total_cost,
-  ((tp_flag_cost + fp_flag_cost + tn_pass_cost + fn_pass_cost)) / nullif(n_positive + n_negative, 0) as expected_cost,
+  ~total_cost_4~ as total_cost,
+  (~total_cost_4~) / nullif(n_positive + n_negative, 0) as expected_cost,
 -- always
   (abs(n_positive * n_negative - pairs_lost)) / nullif(n_positive * n_negative, 0) as auc,
   precision_sum / nullif(n_positive, 0) as average_precision,
@@ -2115,7 +2063,7 @@ as (select
 -- if tuned and no cost column and no table
   -~total_cost_3~ as objective,
 -- if cost column
-  -(tp_flag_cost + fp_flag_cost + tn_pass_cost + fn_pass_cost) as objective,
+  -~total_cost_4~ as objective,
 -- if table and no tuned
   case when (score is not null or tp + fp = 0) then sqlroc.youden_j(tp, fp, tn, fn) end as objective,
 -- if table and tuned
@@ -2210,7 +2158,11 @@ as not materialized (select
 -- always
   case when pair_side = 1 then score when score is not null then score_b end as score,
 -- if model
-  id, score_b, positives, negatives, positives_rows, negatives_rows, n_missing, most_rows, is_unlike,
+  id, score_b,
+-- for each of '', _rows if model
+  positives@, negatives@,
+-- if model
+  n_missing, most_rows, is_unlike,
 -- always
   pair_side,
 from `previous`
@@ -2247,14 +2199,10 @@ as (select
 -- for each of positives_cases, negatives_cases, positives_squares, negatives_squares if compare_models
     then max(@) else 0 end as @,
   case when id is not null and count(case when pair_side = 1 then score end) > 0 and count(case when pair_side = 2 then score end) > 0
--- always
-    then max(positives_rows) else 0 end as positives_rows,
+-- for each of positives, negatives
+    then max(@_rows) else 0 end as @_rows,
   case when id is not null and count(case when pair_side = 1 then score end) > 0 and count(case when pair_side = 2 then score end) > 0
-    then max(negatives_rows) else 0 end as negatives_rows,
--- if cluster
-  max(cluster) as cluster,
 -- always
-  case when id is not null and count(case when pair_side = 1 then score end) > 0 and count(case when pair_side = 2 then score end) > 0
     then max(case when pair_side = 1 then score end) end as score,
   max(case when pair_side = 2 then score end) as score_b,
   case when id is not null and count(case when pair_side = 1 then score end) > 0 and count(case when pair_side = 2 then score end) > 0
@@ -2274,12 +2222,7 @@ as (select
     sum(case when pair_side = 2 then positives_rows + negatives_rows else 0 end) then
     sum(case when pair_side = 2 then positives_rows + negatives_rows else 0 end) end end as most_rows,
   case when id is not null and (min(case when score is not null then positives end) < max(case when score is not null then positives end)
--- if no cluster
     or min(case when score is not null then negatives end) < max(case when score is not null then negatives end)) then 1 else 0 end as is_unlike,
--- if cluster
-    or min(case when score is not null then negatives end) < max(case when score is not null then negatives end)
-    or min(case when score is not null then cluster end) < max(case when score is not null then cluster end)) then 1 else 0 end as is_unlike,
--- always
 from `previous`
 group by `keys`, id
 
@@ -2343,8 +2286,10 @@ as (select
   case when score is not null and (is_reference = 1 or turn <> 0) then own_to end as at_share,
 -- for each of amount, cases, infinite
   sum(@) as @,
+-- for each of reference, own
+  max(n_@) as n_@,
 -- always
-  max(n_reference) as n_reference, max(n_own) as n_own, sum(amount * x) as total,
+  sum(amount * x) as total,
 -- if threshold
   sum(flagged) as flagged,
 -- always
@@ -2402,23 +2347,17 @@ group by `keys`, case when label is not null then score end
 as (select
   `keys`,
   case when label is not null then score end as score, id,
--- if cluster
-  cluster,
--- always
   sum(case when score is not null and label then amount else 0 end) as positives,
   sum(case when score is not null and not label then amount else 0 end) as negatives,
 -- for each of cases, squares if compare_models
   sum(case when score is not null and label then @ else 0 end) as positives_@,
   sum(case when score is not null and not label then @ else 0 end) as negatives_@,
 -- always
-  sum(case when score is not null and label then rows_read else 0 end) as positives_rows,
-  sum(case when score is not null and not label then rows_read else 0 end) as negatives_rows,
+  cast(count(case when score is not null and label then 1 end) as float8) as positives_rows,
+  cast(count(case when score is not null and not label then 1 end) as float8) as negatives_rows,
   sum(case when score is null or label is null then cases else 0 end) as n_missing,
 from `previous`
--- if no cluster
 group by `keys`, case when label is not null then score end, id
--- if cluster
-group by `keys`, case when label is not null then score end, id, cluster
 
 === per_class
 as (select
@@ -2466,16 +2405,11 @@ as (select
   `keys`, cluster,
   sum(positives * lost_pos) as lost_pos, sum(positives) as n_positive,
   sum(negatives * lost_neg) as lost_neg, sum(negatives) as n_negative,
--- for each of a, b if compare_models
-  sum(positives * lost_pos_@) as lost_@,
 -- if summary
   sum(positives * (tp / nullif(tp + fp, 0))) as precision_sum,
   max(~gap_at~) as ks,
 -- always
   sum(n_missing) as n_missing,
--- if model
-  max(most_rows) as most_rows, max(is_unlike) as is_unlike,
--- always
 from `previous`
 group by `keys`, cluster
 
@@ -2502,40 +2436,52 @@ as (select
   `keys`,
 -- if no roc_crossings or no id
   case when label is not null then score end as score,
--- if cluster and confidence or cluster and compare_models
+-- if cluster and confidence
   cluster,
 -- if compare_models
   score_b,
 -- if no roc_crossings or no id
   sum(case when score is not null and label then amount else 0 end) as positives,
   sum(case when score is not null and not label then amount else 0 end) as negatives,
--- if confidence and no calibration_curve and no calibration_tests and no shows_scores or compare_models or metric_table or score_counts and weights or compare_groups or calibration_curve and weights or calibration_tests and weights
+-- if confidence and no calibration_curve and no calibration_tests and no shows_scores or metric_table or score_counts and weights or compare_groups or compare_models or calibration_curve and weights
   sum(case when score is not null and label then cases else 0 end) as positives_cases,
   sum(case when score is not null and not label then cases else 0 end) as negatives_cases,
--- if confidence and shows_scores and no cross_validated_threshold or confidence and no calibration_curve and no calibration_tests and no shows_scores or compare_models or metric_table or score_counts and weights or compare_groups or calibration_curve and weights or calibration_tests and weights
+-- if confidence and shows_scores and no cross_validated_threshold or confidence and no calibration_curve and no calibration_tests and no shows_scores or metric_table or score_counts and weights or compare_groups or compare_models or calibration_curve and weights
   sum(case when score is not null and label then squares else 0 end) as positives_squares,
   sum(case when score is not null and not label then squares else 0 end) as negatives_squares,
--- if shows_scores and no confusion_matrix and no fit_isotonic and no lift_table and no score_counts or calibration_curve
+-- if shows_scores and tuned and no confusion_matrix and no thresholds or shows_scores and no confusion_matrix and no decision_curve and no fit_isotonic and no lift_table and no score_counts and no thresholds or calibration_curve
+  cast(count(case when score is not null and label then 1 end) as float8) as positives_rows,
+  cast(count(case when score is not null and not label then 1 end) as float8) as negatives_rows,
+-- if calibration_curve
+  sum(case when score is not null and label then amount * p else 0 end) as positives_expected,
+  sum(case when score is not null and not label then amount * p else 0 end) as negatives_expected,
+  sum(case when score is not null and label then amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) else 0 end) as positives_if_positive,
+  sum(case when score is not null and not label then amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) else 0 end) as negatives_if_positive,
+  sum(case when score is not null and label then amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) else 0 end) as positives_if_negative,
+  sum(case when score is not null and not label then amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) else 0 end) as negatives_if_negative,
+-- if score_counts and no weights or calibration_tests or calibration_curve and no weights
+  sum(case when score is null or label is null then amount else 0 end) as n_missing,
+-- if cost column and shows_scores and no confusion_matrix and no thresholds
+  sum(case when score is not null and label then amount * cost_tp else 0 end) as positives_flag_cost,
+  sum(case when score is not null and not label then amount * cost_fp else 0 end) as negatives_flag_cost,
+  sum(case when score is not null and label then amount * cost_fn else 0 end) as positives_pass_cost,
+  sum(case when score is not null and not label then amount * cost_tn else 0 end) as negatives_pass_cost,
+-- if thresholds or decision_curve
   sum(case when score is not null and label then rows_read else 0 end) as positives_rows,
   sum(case when score is not null and not label then rows_read else 0 end) as negatives_rows,
--- for each of expected, if_positive, if_negative if calibration_curve
-  sum(case when score is not null and label then amount_@ else 0 end) as positives_@,
-  sum(case when score is not null and not label then amount_@ else 0 end) as negatives_@,
--- if score_counts and no weights or calibration_curve and no weights or calibration_tests and no weights
-  sum(case when score is null or label is null then amount else 0 end) as n_missing,
--- if cost column and shows_scores
+-- if confusion_matrix and cost column or cost column and thresholds
   sum(case when score is not null and label then cost_tp else 0 end) as positives_flag_cost,
   sum(case when score is not null and not label then cost_fp else 0 end) as negatives_flag_cost,
   sum(case when score is not null and label then cost_fn else 0 end) as positives_pass_cost,
   sum(case when score is not null and not label then cost_tn else 0 end) as negatives_pass_cost,
 -- if value
-  sum(case when score is not null and label then amount_value else 0 end) as positives_value,
-  sum(case when score is not null and not label then amount_value else 0 end) as negatives_value,
+  sum(case when score is not null and label then amount * worth else 0 end) as positives_value,
+  sum(case when score is not null and not label then amount * worth else 0 end) as negatives_value,
 -- if edges
   min(case when label is not null then lowest end) as lowest,
 -- if shows_scores and no score_counts or no calibration_curve and no calibration_tests and no id and no score_counts or weights and no roc_crossings
   sum(case when score is null or label is null then cases else 0 end) as n_missing,
--- if calibration_curve or calibration_tests or value or decision_curve or fit_platt
+-- if calibration_curve or value or decision_curve or calibration_tests or fit_platt
   min(fault) as fault,
 -- if id and roc_crossings
   score,
@@ -2543,21 +2489,31 @@ as (select
   sum(case when score is not null then @ else 0 end) as @,
 -- if id and roc_crossings
   sum(n_missing) as n_missing,
--- if id
-  max(most_rows) as most_rows, max(is_unlike) as is_unlike,
+-- for each of most_rows, is_unlike if id
+  max(@) as @,
 -- always
 from `previous`
 -- if shows_scores or no cluster and no takes_models or no compare_models and no confidence and no id
 group by `keys`, case when label is not null then score end
--- if cluster and compare_models
-group by `keys`, case when label is not null then score end, cluster, score_b
--- if cluster and confidence and no compare_models
+-- if per
+order by group_1 asc nulls last, per asc nulls last, score desc nulls first
+-- if tuned and no cross_validated_threshold and no takes_models and no threshold and no thresholds or no classification_report and no cluster and no compare_groups and no per and no shows_scores and no takes_models or points or shows_scores and no cross_validated_threshold and no decision_curve and no edges and no score_counts and no takes_models and no threshold and no thresholds or cluster and no confidence or score_counts and no decimals and no digits
+order by `keys` asc nulls last, score desc nulls first
+-- if shows_scores and takes_models or model and no id
+order by group_1 asc nulls last, model asc nulls last, score desc nulls first
+-- if cross_validated_threshold
+order by group_1 asc nulls last, held_out asc nulls last, score desc nulls first
+-- if cluster and confidence
 group by `keys`, case when label is not null then score end, cluster
--- if compare_models and no cluster
+-- if compare_groups
+order by group_1 asc nulls last, side asc nulls last, score desc nulls first
+-- if compare_models
 group by `keys`, case when label is not null then score end, score_b
 -- if id and roc_crossings
 group by `keys`, score
 order by group_1 asc nulls last, a asc nulls last, b asc nulls last, place_a asc nulls last, place_b asc nulls last, pair_side asc nulls last, score desc nulls first
+-- if listed and roc_crossings
+order by group_1 asc nulls last, a asc nulls last, b asc nulls last, pair_side asc nulls last, score desc nulls first
 
 === per_score of multiclass_auc
 as (select
@@ -2565,13 +2521,14 @@ as (select
   case when is_class is not null then score end as score,
   sum(case when score is not null and is_class then amount else 0 end) as positives,
   sum(case when score is not null and not is_class then amount else 0 end) as negatives,
-  sum(case when score is not null and is_class then rows_read else 0 end) as positives_rows,
-  sum(case when score is not null and not is_class then rows_read else 0 end) as negatives_rows,
+  cast(count(case when score is not null and is_class then 1 end) as float8) as positives_rows,
+  cast(count(case when score is not null and not is_class then 1 end) as float8) as negatives_rows,
   '0'::float8 as positives_balanced,
-  sum(case when score is not null and not is_class then balanced else 0 end) as negatives_balanced,
+  sum(case when score is not null and not is_class then amount / nullif(class_size, 0) else 0 end) as negatives_balanced,
   sum(case when score is null or is_class is null then cases else 0 end) as n_missing,
 from `previous`
 group by `keys`, case when is_class is not null then score end
+order by group_1 asc nulls last, model asc nulls last, score desc nulls first
 
 === per_score of estimated_metrics
 as (select
@@ -2590,15 +2547,13 @@ as (select
   sum(case when score is not null then amount else 0 end) as @,
 -- for each of positives, negatives
   sum(case when score is not null then cases else 0 end) as @_cases,
--- for each of positives, negatives if threshold and no rolling
+-- for each of positives, negatives if threshold
   sum(case when score is not null then amount * is_flagged else 0 end) as @_flagged,
--- for each of positives, negatives if rolling and threshold
-  sum(case when score is not null then amount_flagged else 0 end) as @_flagged,
 -- always
   sum(case when score is null then cases else 0 end) as n_missing,
 from `previous`
 group by `keys`, score
--- if time and no rolling
+-- if time
 order by group_1 asc nulls last, period asc nulls last, is_reference asc nulls last, score desc nulls first
 -- if no time
 order by group_1 asc nulls last, is_reference asc nulls last, score desc nulls first
@@ -2627,14 +2582,6 @@ as (select
 -- always
 from `previous`
 group by `keys`, case when label is not null then score end
-
-=== per_window
-as not materialized (select /* Each row counts toward its own period and those that follow. */
-  *,
-  ~later_period~ as period,
-from `previous`
-cross join (select generate_series(0, cast(`rolling` as integer) - 1) as age) as periods_back
-where (age = 0 or ~later_period~ <= last_period)
 
 === periods
 as (select
@@ -2668,7 +2615,10 @@ group by `keys`, period
 
 === placed
 as (select
-  a.*, b.true_class as true_class, b.class_size as class_size,
+  a.*,
+-- for each of true_class, class_size
+  b.@ as @,
+-- always
 from sqlroc_rows as a
 full join sqlroc_named as b on array[a.group_1] = array[b.group_1] and array[a.label] = array[b.label]
 
@@ -2680,7 +2630,10 @@ as (select
   `keys`,
 -- always
   k, sum(share * positives) as caught,
-  sum(share * negatives) as false_alarms, sum(positives) as all_positives, sum(negatives) as all_negatives,
+  sum(share * negatives) as false_alarms,
+-- for each of positives, negatives
+  sum(@) as all_@,
+-- always
   sum(case when score is null then n_missing else 0 end) as n_missing,
 -- if value
   sum(share * positives_value) as value_caught, sum(positives_value) as all_value,
@@ -2836,7 +2789,7 @@ as (select
   sum(positives) ~over_4~ as tp,
   sum(negatives) ~over_4~ as fp,
 -- for each of positives, negatives
-  sum(@) over (partition by `keys` order by score desc range current row) as tied_@,
+  sum(@) ~over_5~ as tied_@,
 -- always
   sum(positives) over (partition by `keys`) as n_positive,
   sum(negatives) over (partition by `keys`) as n_negative,
@@ -2853,7 +2806,7 @@ as (select
   sum(positives) over (partition by `keys` order by score_b desc range unbounded preceding) as tp_b,
   sum(negatives) over (partition by `keys` order by score_b desc range unbounded preceding) as fp_b,
 -- for each of positives, negatives
-  sum(@) over (partition by `keys` order by score desc range current row) as tied_@_a,
+  sum(@) ~over_5~ as tied_@_a,
 -- for each of positives, negatives
   sum(@) over (partition by `keys` order by score_b desc range current row) as tied_@_b,
 -- always
@@ -2866,7 +2819,7 @@ as (select
   *,
   sum(negatives) ~over_4~ as reference_reached,
   sum(negatives * x) ~over_4~ as reference_mass,
-  sum(negatives) over (partition by `keys` order by score desc range current row) as reference_tied,
+  sum(negatives) ~over_5~ as reference_tied,
   sum(negatives) over (partition by `keys`) as n_reference,
 from `previous`
 
@@ -2971,12 +2924,6 @@ from `previous`
 === result
 as (select
   `keys`,
--- if unlabelled
-  n_positive, n_negative,
--- if predicted
-  actual, predicted, cases,
--- if tuned and unlabelled or unlabelled and no threshold or predicted
-  n_missing,
 -- if cross_validated_threshold
   own_fold as fold, is_pooled = 1 as pooled,
 -- if cross_validated_threshold and no tuned or best_threshold and no tuned
@@ -2991,12 +2938,13 @@ as (select
   n_tied > 0 as feasible, cast(n_tied as bigint) as n_tied,
 -- if threshold_metrics and no thresholds or best_threshold
   (`sign` * score) as threshold,
--- if threshold and unlabelled and no tuned
+-- if unlabelled
+  n_positive, n_negative,
+-- if predicted
+  actual, predicted, cases,
+-- if threshold and unlabelled or predicted
   n_missing,
-  n_positive / nullif(n_positive + n_negative, 0) as prevalence,
-  (abs(n_positive * n_negative - pairs_lost)) / nullif(n_positive * n_negative, 0) as auc,
-  precision_sum / nullif(n_positive, 0) as average_precision,
--- if tuned and unlabelled or unlabelled and no threshold
+-- if threshold and unlabelled
   n_positive / nullif(n_positive + n_negative, 0) as prevalence,
   (abs(n_positive * n_negative - pairs_lost)) / nullif(n_positive * n_negative, 0) as auc,
   precision_sum / nullif(n_positive, 0) as average_precision,
@@ -3008,9 +2956,9 @@ as (select
   sqlroc.@(tp, fp, tn, fn) as @,
 -- if shows_scores and no predicted and no tuned
   null as f_beta,
--- for each of precision, recall, sensitivity, specificity, fpr, npv, accuracy, balanced_accuracy, f1, mcc, kappa, youden_j, lr_positive, lr_negative, flagged_rate if shows_scores and tuned
+-- for each of precision, recall, sensitivity, specificity, fpr, npv, accuracy, balanced_accuracy, f1, mcc, kappa, youden_j, lr_positive, lr_negative, flagged_rate if tuned
   sqlroc.@((tp * positive_factor), (fp * negative_factor), (tn * negative_factor), (fn * positive_factor)) as @,
--- if shows_scores and tuned
+-- if tuned
   sqlroc.f_beta((tp * positive_factor), (fp * negative_factor), (tn * negative_factor), (fn * positive_factor), `beta`) as f_beta,
 -- for each of precision, recall, sensitivity, specificity, fpr, npv, accuracy, flagged_rate, lr_positive, lr_negative if shows_scores and no confidence and no predicted
   null as @_low, null as @_high,
@@ -3020,8 +2968,11 @@ as (select
   case when `prevalence` is null then precision_@ else `prevalence` / nullif(1 - `prevalence`, 0) * lr_positive_@
     / (1 + `prevalence` / nullif(1 - `prevalence`, 0) * lr_positive_@) end as precision_@,
 -- if confidence
-  recall_low, recall_high, recall_low as sensitivity_low, recall_high as sensitivity_high, specificity_low,
-  specificity_high, fpr_low, fpr_high,
+  recall_low, recall_high,
+-- for each of low, high if confidence
+  recall_@ as sensitivity_@,
+-- for each of specificity, fpr if confidence
+  @_low, @_high,
 -- for each of npv, accuracy, flagged_rate if confidence and no tuned
   @_low, @_high,
 -- if confidence and tuned
@@ -3032,21 +2983,22 @@ as (select
   case when `prevalence` is null then @_high else cast(null as float8) end as @_high,
 -- for each of positive, negative if confidence
   lr_@_low, lr_@_high,
--- for each of threshold, tp, fp, tn, fn, precision, recall, sensitivity, specificity, fpr, npv, accuracy, balanced_accuracy, f1, mcc, kappa, youden_j, lr_positive, lr_negative, flagged_rate if unlabelled and no threshold
-  null as @,
--- if no predicted and no tuned
+-- if shows_scores and no predicted and no tuned
   null as total_cost, null as expected_cost,
--- if shows_scores and tuned and no cost column
+-- if tuned and no cost column
   ~total_cost~ as total_cost,
   (~total_cost~) / nullif(n_positive + n_negative, 0) as expected_cost,
 -- if cost column
   ~total_cost_2~ as total_cost,
   (~total_cost_2~) / nullif(n_positive + n_negative, 0) as expected_cost,
--- if shows_scores and no predicted and no threshold_metrics
+-- if shows_scores and no predicted and no threshold_metrics or unlabelled and no threshold
   n_missing,
--- if tuned and unlabelled
-  ~total_cost_3~ as total_cost,
-  (~total_cost_3~) / nullif(n_positive + n_negative, 0) as expected_cost,
+-- if unlabelled and no threshold
+  n_positive / nullif(n_positive + n_negative, 0) as prevalence,
+  (abs(n_positive * n_negative - pairs_lost)) / nullif(n_positive * n_negative, 0) as auc,
+  precision_sum / nullif(n_positive, 0) as average_precision,
+-- for each of threshold, tp, fp, tn, fn, precision, recall, sensitivity, specificity, fpr, npv, accuracy, balanced_accuracy, f1, mcc, kappa, youden_j, lr_positive, lr_negative, flagged_rate if unlabelled and no threshold
+  null as @,
 -- always
 from `previous` as r
 -- if unlabelled
@@ -3056,7 +3008,7 @@ where cast(case
     when fault = 2
     then 'sqlroc: score `name score` has values outside 0 to 1. Make it a probability with fit_isotonic or fit_platt, and calibrate.'
     else '1' end as bigint) <> 0
--- if threshold or best_threshold or unlabelled
+-- if no cross_validated_threshold and no predicted and no threshold_metrics
 order by r.group_1 asc nulls last
 -- if threshold_metrics
 order by r.group_1 asc nulls last, r.score desc nulls first
@@ -3104,8 +3056,9 @@ as (select
     when `text interval` = 'wald' then case when value + z * sqrt(nullif(variance, 0)) > 1 then 1 else value + z * sqrt(nullif(variance, 0)) end
     end as auc_high,
 -- if no confidence
-  (abs(n_positive * n_negative - pairs_lost)) / nullif(n_positive * n_negative, 0) as auc, null as auc_se,
-  null as auc_low, null as auc_high,
+  (abs(n_positive * n_negative - pairs_lost)) / nullif(n_positive * n_negative, 0) as auc,
+-- for each of se, low, high if no confidence
+  null as auc_@,
 -- if summary
   n_positive / nullif(n_positive + n_negative, 0) as prevalence,
 -- if summary and no confidence
@@ -3153,8 +3106,8 @@ as (select
   r.a as model_a, r.b as model_b,
 -- if compare_groups
   a as group_a, b as group_b,
--- if listed
-  (`list score`)[r.a] as model_a, (`list score`)[r.b] as model_b,
+-- for each of a, b if listed
+  (`list score`)[r.@] as model_@,
 -- always
   value_a as auc_a, value_b as auc_b, difference,
   difference - critical_z * sqrt(nullif(difference_variance, 0)) as difference_low,
@@ -3231,8 +3184,11 @@ left join sqlroc_map on to_jsonb(array[`key group_by`]) = to_jsonb(array[sqlroc_
 as (select
   `keys`, cast(bin as bigint) as bin, min_score, max_score, n_positive + n_negative as cases, n_positive as positives,
   expected / nullif(n_positive + n_negative, 0) as mean_score,
-  n_positive / nullif(n_positive + n_negative, 0) as observed_rate, rate_low as observed_rate_low,
-  rate_high as observed_rate_high, bin_z as z, p_value,
+  n_positive / nullif(n_positive + n_negative, 0) as observed_rate,
+-- for each of low, high
+  rate_@ as observed_rate_@,
+-- always
+  bin_z as z, p_value,
 from `previous` as r
 where bin is not null
 order by r.group_1 asc nulls last, r.bin asc
@@ -3329,14 +3285,16 @@ order by r.group_1 asc nulls last, r.model asc nulls last
 === result of roc_crossings
 as (select
   `keys`,
+-- for each of a, b if listed
+  (`list score`)[r.@] as model_@,
 -- if listed
-  (`list score`)[r.a] as model_a, (`list score`)[r.b] as model_b,
   case when side > 0 then (`list score`)[r.a] when side < 0 then (`list score`)[r.b] end as leader,
 -- if model
   r.a as model_a, r.b as model_b,
   case when side > 0 then r.a when side < 0 then r.b end as leader,
+-- for each of from, to
+  @_fpr, @_sensitivity,
 -- always
-  from_fpr, from_sensitivity, to_fpr, to_sensitivity,
 from `previous` as r
 -- if listed
 order by r.group_1 asc nulls last, r.a asc nulls last, r.b asc nulls last, r.along asc
@@ -3398,8 +3356,8 @@ as (select
 -- if threshold
   reference_flagged / nullif(n_reference, 0) as flagged_rate_reference,
   flagged / nullif(amount, 0) as flagged_rate_current,
--- if no threshold
-  null as flagged_rate_reference, null as flagged_rate_current,
+-- for each of reference, current if no threshold
+  null as flagged_rate_@,
 -- always
   reference_missing / nullif(reference_missing + reference_cases, 0) as missing_rate_reference,
   missing / nullif(missing + cases, 0) as missing_rate_current,
@@ -3466,13 +3424,11 @@ from `previous`
 === rows
 as (select
   `keys`,
--- if score_drift and time and no rolling
+-- if time and unlabelled
   case when (reference) then null else own_period end as period,
--- if rolling and score_drift
-  case when (reference) then null else own_period end as own_period,
--- if score_drift
+-- if unlabelled
   case when (reference) then 1 else 0 end as is_reference,
--- if score_drift or fit_platt
+-- if unlabelled or fit_platt
   score,
 -- if model
   cast(model as text) as model,
@@ -3485,7 +3441,7 @@ as (select
   "between" as side,
 -- if tuned and no takes_models and no threshold and no thresholds or table and no takes_models or shows_scores and no confusion_matrix and no decision_curve and no edges and no takes_models and no thresholds or no classification_report and no fit_platt and no multiclass_auc and no multiclass_summary and no score_drift and no shows_scores and no takes_models
   (`sign` * score) as score,
--- if model and threshold and no table or estimated_metrics and threshold or metric_table
+-- if model and threshold and no table or metric_table
   flagged,
 -- for each score if listed and shows_scores or multiclass_auc
   case when is_scored then (`sign #` * score_#) end as score_#,
@@ -3495,13 +3451,13 @@ as (select
   case when score is not null then reached end as score,
 -- if confusion_matrix and threshold and no table or classification_report and threshold and no table
   case when score is not null then flagged end as score,
--- for each score if listed and takes_models and no leaderboard
-  (`sign #` * score_#) as score_#,
 -- if edges
   (`sign` * score) as own_score,
--- if no multiclass_auc and no predicted and no table and no unlabelled
+-- for each score if listed and takes_models and no leaderboard
+  (`sign #` * score_#) as score_#,
+-- if shows_scores and no predicted and no table or no multiclass_auc and no predicted and no score_drift and no table
   is_positive as label,
--- if score_drift and threshold
+-- if threshold and unlabelled
   flagged as is_flagged,
 -- if predicted
   case when nullif(is_complete, false) is not null then 0 end as score,
@@ -3515,21 +3471,21 @@ as (select
   id,
 -- if fold
   case when fold is null then 1 end as fault,
--- if cluster and confidence or cluster and compare_models
-  cluster,
 -- if value
   coalesce(case when cast(value as float8) <> 'NaN' then cast(value as float8) end, 0) as worth,
   case when case when not coalesce(case when cast(value as float8) <> 'NaN' then cast(value as float8) end
     between 0 and '1e120'::float8, false)
     then (score is not null)
     and (is_positive) end then 1 end as fault,
+-- if cluster and confidence
+  cluster,
 -- if fit_platt
   case when score is not null and abs(cast(score as float8)) > '1e150'::float8 then 1 end as fault,
 -- if predicted
   predicted,
 -- for each of tp, fp, tn, fn if table
   cast(@ as float8) as @,
--- if estimated_metrics or decision_curve
+-- if decision_curve
   case
     when `text direction` = 'lower' then 1
     when score is not null
@@ -3554,10 +3510,14 @@ as (select
 -- if decimals or digits
   (`sign` * (cast(score as float8))) as score,
   case when pg_typeof(score) = 'real'::regtype then 1 else 0 end as is_single,
+-- if no estimated_metrics
+  is_positive as label,
+-- if threshold
+  flagged,
 -- always
-  is_positive as label, coalesce(amount, 0) as amount,
--- if weights or calibration_summary
-  coalesce(cases, 0) as cases, coalesce(squares, 0) as squares,
+  coalesce(amount, 0) as amount,
+-- for each of cases, squares if weights or unlabelled or calibration_summary
+  coalesce(@, 0) as @,
 -- if no score_counts
   case
     when `text direction` = 'lower' then 1
@@ -4235,11 +4195,9 @@ as (select
   sum(lost_neg * lost_neg) as lost_neg_x_lost_neg,
   sum(lost_neg * n_negative) as lost_neg_x_neg,
   sum(n_negative * n_negative) as neg_x_neg,
--- if cluster and compare_models
-  sum(lost_a) as lost_a, sum(lost_b) as lost_b,
 -- if cluster and summary
   sum(precision_sum) as precision_sum, max(ks) as ks,
--- for each of a, b if compare_models and no cluster
+-- for each of a, b if compare_models
   sum(positives * lost_pos_@) as lost_@,
 -- if no table
   sum(n_missing) as n_missing,
@@ -4261,8 +4219,6 @@ as (select
   sum(positives_expected + negatives_expected) as expected,
 -- if no strategy = uniform
   min(cast(score as float8)) as min_score,
--- if calibration_tests
-  max(cast(score as float8)) as max_score,
 -- if strategy = uniform
   min(cast(lowest as float8)) as min_score,
   max(cast(highest as float8)) as max_score,
@@ -4279,6 +4235,8 @@ as (select
   sum(n_missing) as n_missing, min(min(fault)) over () as fault,
 -- if strategy = quantile
   max(n_missing) as n_missing,
+-- if calibration_tests
+  max(cast(score as float8)) as max_score,
 -- always
 from `previous`
 group by `keys`
@@ -4289,49 +4247,15 @@ as (select
   sum(positives * expected_pos) as expected_pos, sum(positives) as n_positive,
   sum(negatives * expected_neg) as expected_neg, sum(negatives) as n_negative,
   sum(positives * spiegelhalter_pos) as spiegelhalter_pos,
-  sum(negatives * spiegelhalter_neg) as spiegelhalter_neg,
--- for each of intercept, slope if weights
-  sum(positives * @_pos) as @_pos, sum(negatives * @_neg) as @_neg,
--- if weights
-  sum(positives_cases) as positive_units,
-  sum(negatives_cases) as negative_units,
-  sum(positives_squares * expected_pos * expected_pos) as expected_pos_x_expected_pos,
-  sum(positives_squares * expected_pos) as expected_pos_x_pos, sum(positives_squares) as pos_x_pos,
-  sum(negatives_squares * expected_neg * expected_neg) as expected_neg_x_expected_neg,
-  sum(negatives_squares * expected_neg) as expected_neg_x_neg, sum(negatives_squares) as neg_x_neg,
-  sum(positives_squares * spiegelhalter_pos * spiegelhalter_pos) as spiegelhalter_pos_x_spiegelhalter_pos,
-  sum(positives_squares * spiegelhalter_pos) as pos_x_spiegelhalter_pos,
-  sum(negatives_squares * spiegelhalter_neg * spiegelhalter_neg) as spiegelhalter_neg_x_spiegelhalter_neg,
-  sum(negatives_squares * spiegelhalter_neg) as neg_x_spiegelhalter_neg,
-  sum(positives_squares * intercept_pos * intercept_pos) as intercept_pos_x_intercept_pos,
-  sum(positives_squares * intercept_pos) as intercept_pos_x_pos,
-  sum(negatives_squares * intercept_neg * intercept_neg) as intercept_neg_x_intercept_neg,
-  sum(negatives_squares * intercept_neg) as intercept_neg_x_neg,
-  sum(positives_squares * slope_pos * slope_pos) as slope_pos_x_slope_pos,
-  sum(positives_squares * slope_pos) as pos_x_slope_pos,
-  sum(negatives_squares * slope_neg * slope_neg) as slope_neg_x_slope_neg,
-  sum(negatives_squares * slope_neg) as neg_x_slope_neg,
--- if no weights
-  sum(positives) as positive_units, sum(negatives) as negative_units,
--- for each of expected, spiegelhalter if no weights
+  sum(negatives * spiegelhalter_neg) as spiegelhalter_neg, sum(positives) as positive_units,
+  sum(negatives) as negative_units,
+-- for each of expected, spiegelhalter
   sum(positives * @_pos * @_pos) as @_pos_x_@_pos,
   sum(negatives * @_neg * @_neg) as @_neg_x_@_neg,
 -- always
   sum((positives + negatives) * power(1 - 2 * p, 2) * p * (1 - p)) as spiegelhalter_bend,
--- if weights
-  sum((positives + negatives) * power(1 - 2 * p, 2) * p * (1 - p) * (1 - p)) as spiegelhalter_if_positive,
--- always
   sum((positives + negatives) * intercept_e / ((1 + intercept_e) * (1 + intercept_e))) as intercept_bend,
--- if weights
-  sum((positives + negatives) * intercept_e / ((1 + intercept_e) * (1 + intercept_e))
-    * case when intercept_z > 0 then intercept_e else 1 end / (1 + intercept_e)) as intercept_if_positive,
--- always
   sum((positives + negatives) * slope_e / ((1 + slope_e) * (1 + slope_e)) * (x - slope_centre) * (x - slope_centre)) as slope_bend,
--- if weights
-  sum((positives + negatives) * slope_e / ((1 + slope_e) * (1 + slope_e)) * (x - slope_centre) * (x - slope_centre)
-    * case when slope_z > 0 then slope_e else 1 end / (1 + slope_e)) as slope_if_positive,
-  sum(positives_squares) as positive_squares,
-  sum(negatives_squares) as negative_squares,
 -- for each of intercept, slope
   max(@_a) as @_a, max(@_b) as @_b, max(@_centre) as @_centre,
 -- always
@@ -4396,7 +4320,7 @@ from `previous`
 === terms
 as not materialized (select
   *,
--- if no cluster
+-- if no calibration_tests and no cluster
   (fp - negatives / 2) / nullif(n_negative, 0) as lost_pos,
   (n_positive - tp + positives / 2) / nullif(n_positive, 0) as lost_neg,
 -- if metric_table
@@ -4421,23 +4345,13 @@ as not materialized (select
   case when extra_weight > 0 and positives > 0
     then tp / nullif(tp + fp, 0) * extra_weight / (tp + fp + extra_weight) else 0 end as unseen_pos,
   0 as unseen_neg,
+-- if calibration_tests
+  p as expected_pos, p as expected_neg,
+  (1 - p) * (1 - 2 * p) as spiegelhalter_pos,
+  -p * (1 - 2 * p) as spiegelhalter_neg,
 -- if cluster
   (fp - tied_negatives / 2) / nullif(n_negative, 0) as lost_pos,
   (n_positive - tp + tied_positives / 2) / nullif(n_positive, 0) as lost_neg,
--- always
-from `previous`
-    offset '0'
-
-=== terms of calibration_tests
-as not materialized (select
-  *, p as expected_pos, p as expected_neg,
-  (1 - p) * (1 - 2 * p) as spiegelhalter_pos,
-  -p * (1 - 2 * p) as spiegelhalter_neg,
--- if weights
-  case when intercept_z > 0 then intercept_e else 1 end / (1 + intercept_e) as intercept_pos,
-  -case when intercept_z > 0 then 1 else intercept_e end / (1 + intercept_e) as intercept_neg,
-  case when slope_z > 0 then slope_e else 1 end / (1 + slope_e) * (x - slope_centre) as slope_pos,
-  -case when slope_z > 0 then 1 else slope_e end / (1 + slope_e) * (x - slope_centre) as slope_neg,
 -- always
 from `previous`
     offset '0'
@@ -4493,8 +4407,8 @@ as (select
   `keys`,
 -- if no fit_platt and no table
   sum(positives) as n_positive, sum(negatives) as n_negative,
--- if table
-  max(n_positive) as n_positive, max(n_negative) as n_negative,
+-- for each of positive, negative if table
+  max(n_@) as n_@,
 -- if no calibration_summary and no fit_platt and no partial_auc
   sum(positives * (fp - negatives / 2)) as pairs_lost,
 -- if unlabelled or summary
@@ -4758,16 +4672,6 @@ score >= (case model `cases sign` end * (case model `cases threshold` end)) or s
     or (case model `cases sign` end * score) = sqlroc_internal.as_single(case model `cases threshold` end)
     or (score is null and case model `cases threshold` end is null and tp + fp = 0))
 
-=== later_period
-case
-    when coalesce(`text every`, 'day') = 'hour' then own_period + age * interval '1 hour'
-    when coalesce(`text every`, 'day') = 'day' then cast(own_period + age * interval '1 day' as date)
-    when coalesce(`text every`, 'day') = 'week' then cast(own_period + age * 7 * interval '1 day' as date)
-    when coalesce(`text every`, 'day') = 'month' then cast(own_period + age * interval '1 month' as date)
-    when coalesce(`text every`, 'day') = 'quarter' then cast(own_period + age * 3 * interval '1 month' as date)
-    when coalesce(`text every`, 'day') = 'year' then cast(own_period + age * 12 * interval '1 month' as date)
-    end
-
 === metric
 case when `text metric` is not null then `text metric` when `cost_fn` is not null then 'cost' when `min_recall` is not null then 'specificity' when `min_npv` is not null then 'specificity' when `min_precision` is not null then 'recall' when `min_specificity` is not null then 'recall' when `max_flagged` is not null then 'recall' when `max_flagged_rate` is not null then 'recall' else 'youden_j' end
 
@@ -4789,6 +4693,9 @@ over (partition by `keys` order by score desc nulls first)
 === over_4
 over (partition by `keys` order by score desc range unbounded preceding)
 
+=== over_5
+over (partition by `keys` order by score desc range current row)
+
 === spelling
 nullif(nullif(lower(regexp_replace(trim(cast(label as text)), '[.]0+(E0)?$', '')), ''), 'nan')
 
@@ -4803,6 +4710,9 @@ nullif(nullif(lower(regexp_replace(trim(cast((`list score`)[model] as text)), '[
 
 === total_cost_3
 (tp * `cost_tp` + fp * `cost_fp` + tn * `cost_tn` + fn * `cost_fn`)
+
+=== total_cost_4
+(tp_flag_cost + fp_flag_cost + tn_pass_cost + fn_pass_cost)
 
 $sql$ $body$;
 
@@ -4872,12 +4782,16 @@ sqlroc: the installed macros do not take resamples. Python, dbt and the command 
 sqlroc: the installed macros do not take digits, except in score_counts. Python, dbt and the command do.
 -- if levels and threshold or levels and shows_scores or levels and listed
 sqlroc: the installed macros do not take levels where there are thresholds or several scores. Python, dbt and the command do.
--- if cluster and no roc_auc and no summary and no compare_models
+-- if cluster and no roc_auc and no summary
 sqlroc: the installed macros do not take cluster here. Python, dbt and the command do.
 -- if cluster and weighted
 sqlroc: the installed macros do not take cluster with weighted. Python, dbt and the command do.
--- if fit and estimated_metrics
-sqlroc: the installed macros do not take fit here. Python, dbt and the command do.
+-- if estimated_metrics and fit or estimated_metrics and tuned
+sqlroc: the installed macros do not take fit or costs here. Python, dbt and the command do.
+-- if calibration_tests and weights
+sqlroc: the installed macros do not take weights here. Python, dbt and the command do.
+-- if score_drift and rolling
+sqlroc: the installed macros do not take rolling here. Python, dbt and the command do.
 -- if model and no takes_models
 sqlroc: the installed macros do not take model here: put its column in group_by. Python, dbt and the command do.
 -- if multiclass_summary and no predicted
@@ -4888,7 +4802,7 @@ sqlroc: the installed macros do not take counts per threshold here. Python, dbt 
 sqlroc: the installed macros do not take cost_tp or cost_tn here. Python, dbt and the command do.
 -- if any_metric and min_specificity or any_metric and min_sensitivity
 sqlroc: the installed macros do not take a partial AUC here. Python, dbt and the command do.
--- if any_metric and cost column or any_metric and threshold column or estimated_metrics and cost column
+-- if any_metric and cost column or any_metric and threshold column
 sqlroc: the installed macros do not take a column of costs or thresholds here. Python, dbt and the command do.
 -- if no gives_rows
 input_source
@@ -4940,7 +4854,9 @@ counts
 table
 -- if weight or weighted
 weights
--- if no plan = group and no count and no weight and no cluster and no digits and no positives and no tp and no group_by and no time and no slice_by
+-- if count or weight or positives
+amounts
+-- if no plan = group and no cluster and no tp and no count and no weight and no positives and no group_by and no time and no slice_by or roc_auc and no plan = group and no cluster and no tp and no count and no weight and no positives or roc_auc and no plan = group and no cluster and no tp and no group_by and no time and no slice_by or summary and no plan = group and no cluster and no tp and no count and no weight and no positives or summary and no plan = group and no cluster and no tp and no group_by and no time and no slice_by
 sorting
 -- if time and no score_drift
 periods
@@ -4962,7 +4878,6 @@ cost column
 === metric_table
 rows
 snapped
-folded
 per_score
 running of metric_table
 precision_slopes
@@ -4976,22 +4891,21 @@ sums
 variance
 reach
 stretched
-proportions of metric_table
-margins of metric_table
-wilson of metric_table
+-- for each of proportions, margins, wilson
+@ of metric_table
+-- always
 intervals
 result of metric_table
 
 === partial_auc
 rows
--- if no table
-folded
-per_score
-running of metric_table
 -- if table
 neighbours
 checked
 curve
+-- if no table
+per_score
+running of metric_table
 -- always
 spans
 totals
@@ -5002,15 +4916,14 @@ sqlroc: partial_auc needs one of min_specificity and min_sensitivity.
 
 === roc_auc
 rows
+-- if no table
+per_score
+-- if no cluster and no table or cluster and no confidence
+running of metric_table
 -- if table
 neighbours
 checked
 curve
--- if no table
-folded
-per_score
--- if no cluster and no table or cluster and no confidence
-running of metric_table
 -- if no confidence
 totals
 -- if cluster and confidence
@@ -5032,15 +4945,14 @@ result of roc_auc
 
 === summary
 rows
+-- if no table
+per_score
+-- if no cluster and no table or cluster and no confidence
+running of metric_table
 -- if table
 neighbours
 checked
 curve
--- if no table
-folded
-per_score
--- if no cluster and no table or cluster and no confidence
-running of metric_table
 -- if no confidence
 totals
 -- if cluster and confidence
@@ -5077,8 +4989,8 @@ sqlroc: method must be one of isotonic, platt, not '`name method`'.
 
 === calibration_curve
 rows of calibration_curve
-folded of calibration_curve
 -- if strategy = uniform
+folded
 per_bin
 -- if strategy = quantile
 per_score
@@ -5112,14 +5024,13 @@ sqlroc: strategy must be one of uniform, quantile, not '`name strategy`'.
 
 === calibration_summary
 rows of calibration_curve
-folded of calibration_curve
+folded
 per_bin of calibration_summary
 totals
 result of calibration_summary
 
 === calibration_tests
 rows of calibration_curve
-folded of calibration_curve
 per_score
 cells
 scales
@@ -5129,7 +5040,7 @@ lines
 fitted
 linear
 decayed
-terms of calibration_tests
+terms
 sums of calibration_tests
 checked of calibration_curve
 errors
@@ -5140,24 +5051,20 @@ ranked
 expected
 binned of calibration_tests
 sums_2 of calibration_curve by bin
--- if weights
-weight_ratio
-bin_weights
--- always
 bin_tests
 chi_squared
 powers
 series
 tail
-tails_2 of calibration_tests_2
-p_values_2 of calibration_tests_2
+-- for each of tails, p_values
+@_2 of calibration_tests_2
+-- always
 hosmer_lemeshow
 all_tests
 result of calibration_tests
 
 === fit_isotonic
 rows
-folded
 per_score
 running
 opened
@@ -5175,7 +5082,6 @@ result of fit_isotonic
 
 === fit_platt
 rows
-folded
 per_score
 cells of fit_platt
 scales
@@ -5229,7 +5135,7 @@ class_sizes
 named of multiclass_auc
 placed
 per_class of multiclass_auc
--- for each of folded, per_score, running
+-- for each of per_score, running
 @ of multiclass_auc by model
 -- always
 totals by model
@@ -5259,14 +5165,13 @@ sqlroc: predicted cannot be used with a table of counts.
 
 === compare_groups
 rows
--- if no table
-folded by side
-per_score by side
-running of metric_table by side
 -- if table
 neighbours by side
 checked
 curve by side
+-- if no table
+per_score by side
+running of metric_table by side
 -- always
 terms
 sums by side
@@ -5293,14 +5198,7 @@ sqlroc: between is needed: column whose values are compared.
 
 === compare_models
 rows
--- if listed
-pairs
-shared
-folded of calibration_curve by a, b
-per_score by a, b
-ranked of compare_models by a, b
 -- if model
-folded of calibration_curve by model
 per_case by model
 numbered
 others by model
@@ -5308,17 +5206,18 @@ few_others
 paired of compare_groups
 pair_cells by a, b, place_a, place_b
 ranked of compare_models by a, b, place_a, place_b
+-- if listed
+pairs
+shared
+per_score by a, b
+ranked of compare_models by a, b
 -- always
 terms of compare_models
 gaps
--- if cluster and listed
-per_cluster by a, b
--- if listed
-sums by a, b
--- if cluster and model
-per_cluster by a, b, place_a, place_b
 -- if model
 sums by a, b, place_a, place_b
+-- if listed
+sums by a, b
 -- always
 slopes
 spread
@@ -5347,7 +5246,6 @@ per_model
 -- if listed and threshold
 snapped
 -- if no table
-folded by model
 per_score by model
 running by model
 -- if id or table
@@ -5386,8 +5284,6 @@ sqlroc: id cannot be used with a table of counts.
 
 === roc_crossings
 rows
--- if model and no table
-folded of calibration_curve by model
 -- if id
 per_case by model
 -- if model and no id and no table
@@ -5417,8 +5313,6 @@ own_scores
 -- if id
 checked
 opened by a, b, place_a, place_b, pair_side
--- if listed
-folded of calibration_curve by a, b, pair_side
 -- for each of per_score, running, opened if listed
 @ by a, b, pair_side
 -- if listed or id
@@ -5427,8 +5321,9 @@ curve
 @ by a, b, place_a, place_b
 -- if model
 gaps of roc_crossings by a, b, place_a, place_b
-steps by a, b, place_a, place_b
-leads by a, b, place_a, place_b
+-- for each of steps, leads if model
+@ by a, b, place_a, place_b
+-- if model
 stretches of roc_crossings by a, b, place_a, place_b
 -- if listed
 segments by a, b
@@ -5451,8 +5346,9 @@ rows
 -- if table
 neighbours
 checked
--- if no table
+-- if thresholds and no table
 folded
+-- if no table
 per_score
 -- if thresholds and no table
 thresholds
@@ -5506,7 +5402,9 @@ result of decision_curve
 
 === lift_table
 rows
+-- if edges
 folded
+-- always
 per_score
 running
 -- if no edges
@@ -5521,8 +5419,9 @@ rows
 -- if table
 neighbours
 checked
--- if no table
+-- if thresholds and no table
 folded
+-- if no table
 per_score
 -- if thresholds and no table
 thresholds
@@ -5552,8 +5451,9 @@ rows
 -- if table
 neighbours
 checked
--- if no table
+-- if thresholds and no table
 folded
+-- if no table
 per_score
 -- if thresholds and no table
 thresholds
@@ -5587,8 +5487,8 @@ nearest
 far
 -- if decimals or digits
 rounded
+folded
 -- always
-folded of calibration_curve
 per_score
 -- if weights
 copies
@@ -5603,8 +5503,9 @@ rows
 -- if table
 neighbours
 checked
--- if no table
+-- if thresholds and no table
 folded
+-- if no table
 per_score
 -- if thresholds and no table
 thresholds
@@ -5645,7 +5546,7 @@ sqlroc: points cannot be used with thresholds: one thins the full curve, the oth
 sqlroc: cost_tp cannot be a column with a table of counts: its rows are not single cases.
 
 === estimated_metrics
-rows
+rows of calibration_curve
 -- if threshold
 snapped
 -- always
@@ -5658,21 +5559,12 @@ result
 sqlroc: method must be one of isotonic, platt, not '`name method`'.
 -- if threshold column
 sqlroc: threshold must be a number here, or one per model.
--- if tuned and no threshold
-sqlroc: threshold is needed: the score from which a case is flagged, for the costs.
 
 === score_drift
 rows
--- if rolling
-folded by own_period, is_reference
-dated
-per_window
--- for each of per_score, cells if rolling
-@ of score_drift by is_reference, period
--- if no time
-per_score of score_drift by is_reference
-cells of score_drift by is_reference
--- for each of per_score, cells if time and no rolling
+-- for each of per_score, cells if no time
+@ of score_drift by is_reference
+-- for each of per_score, cells if time
 @ of score_drift by period, is_reference
 -- always
 ranked of score_drift
@@ -5693,11 +5585,9 @@ sqlroc: reference is needed: sQL condition that picks the reference rows.
 === at_capacity
 rows
 -- if per
-folded by per
 per_score by per
 running by per
 -- if no per
-folded
 per_score
 running
 -- if value
@@ -5719,7 +5609,6 @@ rows
 -- if table
 neighbours
 -- if no table
-folded
 per_score
 running
 -- if tuned or table
@@ -5811,7 +5700,6 @@ dealt
 folds by fold
 few_folds
 training
-folded by held_out
 per_score by held_out
 running by held_out
 -- if tuned
@@ -5824,12 +5712,11 @@ restated
 named of best_threshold
 -- always
 objective
-best by held_out
-ties by held_out
-chosen by held_out
-cuts by held_out
+-- for each of best, ties, chosen, cuts
+@ by held_out
+-- always
 judged of cross_validated_threshold
-folded_2 of calibration_curve by fold, cut, is_met, all_are_met
+folded by fold, cut, is_met, all_are_met
 pooled of cross_validated_threshold
 per_score_2 of cross_validated_threshold_2 by is_pooled, own_fold, own_cut, is_feasible
 -- for each of matrix, held_out
@@ -5852,8 +5739,9 @@ sqlroc: folds cannot be used with fold.
 
 === decision_bands
 rows
--- if no table
+-- if thresholds and no table
 folded
+-- if no table
 per_score
 -- if thresholds and no table
 thresholds
@@ -6220,7 +6108,7 @@ call sqlroc_internal.define('estimated_metrics', 'Before labels arrive: the AUC,
   average_precision float8, threshold float8, tp float8, fp float8, tn float8, fn float8, "precision" float8,
   recall float8, sensitivity float8, specificity float8, fpr float8, npv float8, accuracy float8,
   balanced_accuracy float8, f1 float8, mcc float8, kappa float8, youden_j float8, lr_positive float8,
-  lr_negative float8, flagged_rate float8, total_cost float8, expected_cost float8$$);
+  lr_negative float8, flagged_rate float8$$);
 
 call sqlroc_internal.define('fit_isotonic', 'The monotone map from score to probability that fits best, as flat blocks of scores.',
   $$score text=null, label text=null$$,

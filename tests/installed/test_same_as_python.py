@@ -33,7 +33,7 @@ MODELS = [
     {"score": MANY[:4], "label": "label", "count": "count", "group_by": ["region"]},
 ]
 CLASSES = [{"label": "animal"}, {"label": "animal", "weight": "weight", "group_by": ["region"]}]
-AMOUNTS = [{}, {"count": "count", "group_by": [TIER]}, {"weight": "weight"}]
+AMOUNTS = [{}, {"count": "count", "group_by": [TIER]}]
 UNLABELLED = [{"score": "score"}, {"score": "narrow", "weight": "weight", "group_by": ["region"]}]
 WEEKS = {"time": "seen", "every": "week"}
 CLUSTERS = PLAIN | {"cluster": "patient", "confidence": 0.9}
@@ -111,9 +111,9 @@ CALLS = {
     "calibration_tests": ([{"score": "chance", "label": "label"} | own for own in AMOUNTS], [{}, {"bins": 4}]),
     "at_capacity": (SCORES[:3], [{"k": [10, 25]}, {"k": [5], "per": "fold"}, {"k": [20], "value": "loss"}]),
     "decision_bands": (SCORES[4:], [{"min_recall": 0.95, "min_precision": 0.8}, {"thresholds": [0.3, 0.6]}]),
-    "estimated_metrics": (UNLABELLED, [{}, {"threshold": 0.5, **COSTS}]),
+    "estimated_metrics": (UNLABELLED, [{}, {"threshold": 0.5}]),
     "score_drift": (
-        [*UNLABELLED, UNLABELLED[0] | WEEKS | {"slice_by": ["fold"]}, UNLABELLED[1] | WEEKS | {"rolling": 2}],
+        [*UNLABELLED, UNLABELLED[0] | WEEKS | {"slice_by": ["fold"]}, UNLABELLED[1] | WEEKS],
         [{"reference": "is_early"}, {"reference": "is_early", "threshold": 0.5, "bins": 4}],
     ),
 }
@@ -135,7 +135,7 @@ CASES = [
     ("summary", {"score": "grade", "label": "label", "levels": ["low", "mid", "high"]}),
     ("summary", CLUSTERS),
     ("roc_auc", CLUSTERS | {"weight": "weight", "group_by": ["region"]}),
-    ("compare_models", CLUSTERS | {"score": ["score", "narrow"]}),
+    ("summary", PLAIN | {"weight": "weight"}),
     ("cross_validated_threshold", PLAIN | {"folds": 3, "seed": 5}),
     ("score_counts", PLAIN | {"digits": 1}),
     ("lift_table", PLAIN | {"edges": [0.7, 0.3, 0.3]}),

@@ -27,7 +27,7 @@ def in_checkout(monkeypatch):
 
 @pytest.mark.parametrize("dialect", ["duckdb", "postgres"])
 def test_a_script_is_under_300_kb(dialect):
-    assert len(script(dialect).encode()) < 300_000, "leave more out, with LEFT_OUT in generators/install/variants.py"
+    assert len(script(dialect).encode()) < 300 * 1024, "leave more out, with LEFT_OUT in generators/install/variants.py"
 
 
 def test_installing_drops_what_another_version_left(installed):

@@ -143,10 +143,11 @@ create macro sqlroc_internal.chain(steps) as sqlroc_internal.joined(list_transfo
         '`keys`', concat_ws(', ', 'group_1', nullif(split_part(step, ' by ', 2), '')))
     || e'\n-- always\n),\n-- always'), '');
 
+-- Counts of single cases are shown as whole numbers.
 create macro sqlroc_internal.whole_query(stages, facts) as replace(replace(
     regexp_replace('with' || stages || e'\nselect * from sqlroc_shown', 'LAST_COMMA', '\1', 'g'),
-    '`count type`', if(list_has_any(facts, ['count', 'counts', 'table', 'weight']), 'double', 'bigint')),
-    '`cases type`', if(list_has_any(facts, ['count', 'counts']), 'double', 'bigint'));
+    '`COUNT`', if(list_has_any(facts, ['count', 'counts', 'table', 'weight']), 'double', 'bigint')),
+    '`CASES`', if(list_has_any(facts, ['count', 'counts']), 'double', 'bigint'));
 
 -- Read it from the inside out. Each step adds to the one item of a list, which is quick to bind.
 create macro sqlroc_internal.query(macro, arguments) as list_transform(list_transform(list_transform(list_transform(

@@ -1,5 +1,6 @@
 """Expressions that are installed as functions: the rates, and long formulas that several stages use."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -32,7 +33,10 @@ def formulas(dialect: str) -> list[Formula]:
         "wilson_low": (macros.wilson_bound("low", "hits", "misses", "margin", _WEIGHTS), bound),
         "wilson_high": (macros.wilson_bound("high", "hits", "misses", "margin", _WEIGHTS), bound),
     }
-    made = [Formula(f"sqlroc_internal.{name}", sql, [form]) for name, (sql, form) in internal.items()]
+    made = [
+        Formula(f"sqlroc_internal.{name}", re.sub(r"\n +", "\n    ", sql), [form])
+        for name, (sql, form) in internal.items()
+    ]
     for name in rate_macros():
         beta = ["beta"] if name == "f_beta" else []
         sql = macros[name](*_COUNTS, *beta)

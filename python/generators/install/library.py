@@ -86,7 +86,7 @@ def _rendered(about: Declaration, dialect: str, renderer: Renderer) -> Iterator[
     source = "`table source`" if about.gives_rows else "sqlroc_input"
     for facts, arguments in variants(about, dialect):
         try:
-            yield _Call(about.name, facts, renderer.render(about.name, source, arguments))
+            yield _Call(about.name, facts, renderer.render(about.name, source, facts, arguments))
         except ArgumentError as error:
             yield _Call(about.name, facts, str(error))
 
@@ -120,7 +120,7 @@ def _stages(calls: Calls, chains: dict[int, tuple[str, dict[str, Stage]]]) -> tu
     for bit, (macro, chain) in chains.items():
         for name, stage in chain.items():
             texts[re.sub(r"_\d+$", "", name)][macro, name][stage.text] |= bit
-    templates, titles = {}, {}
+    templates, titles = {}, dict[Use, str]()
     for stem, by_use in sorted(texts.items()):
         for place, (uses, _, template) in enumerate(sorted(_shared(calls, by_use), key=lambda own: -len(own.uses))):
             macro, name = uses[0]

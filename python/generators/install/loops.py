@@ -9,7 +9,7 @@ from typing import Any
 
 _LONGEST_BODY = 8
 # A loop must save this many characters to be worth reading as one.
-_WORTH = 30
+_WORTH = 20
 
 
 @cache

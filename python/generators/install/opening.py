@@ -33,7 +33,7 @@ def opening(dialect: str) -> tuple[dict[str, str], dict[str, str]]:
     text = re.sub(r"\n\s*\n", "\n", template.render(_context(dialect), windows=windows))
     facts = "".join(section(fact, " or ".join(map(" and ".join, terms))) for fact, terms in named_facts().items())
     _, *parts = re.split(r"^=== (.*)", f"{text}\n=== recipe facts{facts}", flags=re.MULTILINE)
-    stages, recipes = windows, {}
+    stages, recipes = windows, dict[str, str]()
     for name, body in zip(parts[::2], parts[1::2], strict=True):
         own = recipes if name.startswith("recipe ") else stages
         own[name.removeprefix("recipe ")] = _with_denials_last(re.sub(r"\n {5,}", "\n    ", body.rstrip()))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 # A phrase must save this many characters to be worth looking up.
-_WORTH = 150
+_WORTH = 80
 
 
 def with_phrases(stages: Mapping[str, str], written: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 from generators.install import holes
 from generators.install.formulas import WithFormulas
 from generators.install.layout import KEY, Described, Stage, item, stages_of
+from generators.install.templates import Facts
 from sqlroc.catalog.declarations import COSTS, declaration
 
 # What each row of the opening stages adds to each measure.
 AMOUNTS = {"": "amount", "_cases": "cases", "_squares": "squares"}
 _CHECKED_FIRST = ("model `", "threshold `", "time `")
+_RUNNING = ["positives", "negatives", "tp", "fp", "n_positive", "n_negative"]
 _COLUMNS = "COLUMNS"
 
 
@@ -34,18 +36,20 @@ class Renderer(WithFormulas):
     def __init__(self, dialect: str) -> None:
         super().__init__(dialect)
         self.default_thresholds: dict[str, list[float]] = {}
+        self._facts: Facts = {}
         self._columns: dict[str, str] = {}
         self._is_listed, self._dialect = False, dialect
         self.replace(
             *(self.whole_query, self.declared_columns, self.result_keys),
             *(self.check_arguments, self.text_faults, self.is_number, self.usable_score, self.source_rows),
-            *(self.read_outcomes, self.planned, self.read_costs, self.flags),
+            *(self.read_outcomes, self.planned, self.has_distinct_scores, self.read_costs, self.flags),
             *(self.period_start, self.at_threshold, self.at_thresholds, self.bands_reached),
             *(self.oriented, self.by_direction, self.given_threshold, self.model_name, self.class_place),
             *(self.constant_rows, self.read_metrics),
         )
 
-    def render(self, macro: str, source: str, arguments: Mapping[str, Any]) -> Rendering:
+    def render(self, macro: str, source: str, facts: Facts, arguments: Mapping[str, Any]) -> Rendering:
+        self._facts = facts
         self._columns, self._is_listed = {}, isinstance(arguments.get("score"), list | dict)
         return Rendering(self.macros[macro](source, **arguments), self._columns)
 
@@ -60,7 +64,7 @@ class Renderer(WithFormulas):
         for name, sql in macro(input | {"is_whole": False, "cases_are_whole": False}, columns).items():
             kind = declaration(input["about"]["name"]).kind_of(name)
             if kind in ("count", "cases") and self._dialect == "duckdb":
-                sql = f"cast({sql} as `{kind} type`)"
+                sql = f"{self.macros.grouped(sql)}::`{kind.upper()}`"
             [self._columns[name]] = self.macros.select_items([{self.macros.own_name(name): sql}])
         return {_COLUMNS: _COLUMNS}
 
@@ -74,7 +78,9 @@ class Renderer(WithFormulas):
 
     def check_arguments(self, macro: Any, about: Described, arguments: Described) -> list[Any]:
         """Only a missing argument and a word that is no choice are refused here."""
-        words = {name: value if type(value) is str or value is None else [] for name, value in arguments.items()}
+        words: Described = {
+            name: value if type(value) is str or value is None else [] for name, value in arguments.items()
+        }
         macro(about, words | {name: 1 for name in about.get("required", []) if words[name] == []})
         return []
 
@@ -95,7 +101,7 @@ class Renderer(WithFormulas):
         if is_shared and input["is_listed"]:
             scored = scored | {"score": [self.macros.value_where("is_scored", sql) for sql in scored["score"]]}
         self._keys = [KEY]
-        own = {"weight": None, "cluster": None, "checks": []}
+        own: Described = {"weight": None, "cluster": None, "checks": []}
         own["faults"] = [fault for fault in input["faults"] if not fault["message"].startswith(_CHECKED_FIRST)]
         own |= {} if input["scores"] else {"cluster": {"value": "nullif(is_complete, false)"}}
         return macro(query, input | own, scored, split, within, faults)
@@ -118,18 +124,28 @@ class Renderer(WithFormulas):
         amounts = self.macros.as_they_are(values) | {"rows_read": "1"}
         return outcomes | {"row_values": values, "amounts": amounts, "measures": measures, "is_whole": False}
 
+    def has_distinct_scores(self, _: Any, input: Described, rows: Described) -> bool:
+        """Labels are already plain, so nothing is gained by folding the rows first."""
+        return not rows["has_few_scores"]
+
     def planned(self, _: Any, query: Described, input: Described, rows: Described, wanted: Described) -> Any:
-        """Single cases with no groups are sorted without their key or amounts, which are then put back."""
-        is_plain = rows["curve_keys"] == [KEY] and rows["measures"].keys() <= {*AMOUNTS, "_rows"}
-        if input["arguments"]["plan"] != "sort" or not is_plain or rows["within"] or not rows["label"]:
+        """A sort leaves out a key that is the same in every row, and amounts that are all 1. They are then put back."""
+        facts = self._facts
+        if not facts.get("sorting") or rows["curve_keys"] != [KEY] or rows["within"] or not rows["label"]:
             return self.macros.group_plan(query, input, rows, wanted)
-        amounts = {"one": "1"} | {name: name for name in rows["cases"]}
-        plain = {"curve_keys": [], "measures": {"": ["one"] * 2}, "amounts": amounts}
+        if not rows["measures"].keys() <= {*AMOUNTS, "_rows"}:
+            return self.macros.group_plan(query, input, rows, wanted)
+        plain: Described = {}
+        restored = {}
+        if not facts.get("groups"):
+            plain["curve_keys"], restored[KEY] = [], "0"
+        if not facts.get("amounts"):
+            plain |= {"measures": {"": ["one"] * 2}, "amounts": {"one": "1"} | self.macros.as_they_are(rows["cases"])}
+            restored |= {name + suffix: name for suffix in rows["measures"] if suffix for name in _RUNNING}
         self.prefix = "sort_"
-        curve = self.macros.sort_plan(query, input, rows | plain, wanted)
-        counts = ["positives", "negatives", "tp", "fp", "n_positive", "n_negative"]
-        restored = {KEY: "0"} | {name + suffix: name for suffix in rows["measures"] if suffix for name in counts}
-        curve = self.macros.extended(query, curve, "restored", restored)
+        curve = self.macros.extended(
+            query, self.macros.sort_plan(query, input, rows | plain, wanted), "restored", restored
+        )
         self.prefix = ""
         return curve | {name: rows[name] for name in plain}
 

@@ -178,8 +178,8 @@ def _packed(lines: Iterable[str]) -> str:
     """Short items of a list share a line."""
     packed: list[str] = []
     for line in lines:
-        if packed and all(re.fullmatch(r"  \S.*,", each) for each in (packed[-1], line)):
-            if len(packed[-1]) + len(line) < _WIDTH and len(line) < _WIDTH // 3:
-                line = packed.pop() + line[1:]
+        are_items = bool(packed) and all(re.fullmatch(r"  \S.*,", each) for each in (packed[-1], line))
+        if are_items and len(packed[-1]) + len(line) < _WIDTH and len(line) < _WIDTH // 3:
+            line = packed.pop() + line[1:]
         packed.append(line)
     return "\n".join(packed)

@@ -18,6 +18,8 @@ _TUNING = ["metric", "beta", "prevalence", *macros_for().constraints(), "cost_fn
 _CHOSEN_IN_SQL = ("interval", "metric")
 # A case with a weight of 1 is a plain case, so most macros are rendered with weights alone. These differ without.
 _TELL_WEIGHTS = ("calibration_curve", "calibration_tests", "score_counts")
+# DuckDB sorts single cases with no groups. There is room to sort with groups or amounts in these alone.
+_ALWAYS_SORT = ("roc_auc", "summary")
 # What the scripts have no room or no words for, and the condition on a call that asks for it.
 LEFT_OUT = {
     "this macro": "compare_metrics or weak_slices",
@@ -25,16 +27,17 @@ LEFT_OUT = {
     "digits, except in score_counts": "digits and no score_counts",
     "levels where there are thresholds or several scores": "levels and threshold or levels and shows_scores"
     " or levels and listed",
-    "cluster here": "cluster and no roc_auc and no summary and no compare_models",
+    "cluster here": "cluster and no roc_auc and no summary",
     "cluster with weighted": "cluster and weighted",
-    "fit here": "fit and estimated_metrics",
+    "fit or costs here": "estimated_metrics and fit or estimated_metrics and tuned",
+    "weights here": "calibration_tests and weights",
+    "rolling here": "score_drift and rolling",
     "model here: put its column in group_by": "model and no takes_models",
     "score here": "multiclass_summary and no predicted",
     "counts per threshold here": "any_metric and table",
     "cost_tp or cost_tn here": "any_metric and gains",
     "a partial AUC here": "any_metric and min_specificity or any_metric and min_sensitivity",
-    "a column of costs or thresholds here": "any_metric and cost column or any_metric and threshold column"
-    " or estimated_metrics and cost column",
+    "a column of costs or thresholds here": "any_metric and cost column or any_metric and threshold column",
 }
 
 
@@ -81,12 +84,16 @@ def named_facts() -> dict[str, list[list[str]]]:
     counts, weights = ["positives", "negatives"], ["weight", "weighted"]
     # The reference rows of a drift belong to no period, so the opening stages leave periods to that macro.
     periods = ["time", *(f"no {about.name}" for about in abouts if "reference" in about.arguments)]
-    unsorted = ["plan = group", "count", "weight", "cluster", "digits", "positives", "tp"]
+    amounts, keys = ["count", "weight", "positives"], ["group_by", "time", "slice_by"]
+    sortable = ["no plan = group", "no cluster", "no tp"]
+    plain, ungrouped = ([f"no {name}" for name in names] for names in (amounts, keys))
     return {fact: [[macro] for macro in macros] for fact, macros in kinds_of_macro().items()} | {
         "counts": [[name] for name in counts],
         "table": [[name] for name in TABLE],
         "weights": [[name] for name in weights],
-        "sorting": [[f"no {name}" for name in [*unsorted, "group_by", "time", "slice_by"]]],
+        "amounts": [[name] for name in amounts],
+        "sorting": [sortable + plain + ungrouped]
+        + [[macro, *sortable, *own] for macro in _ALWAYS_SORT for own in (plain, ungrouped)],
         "periods": [periods],
         "groups": [["group_by"], periods, ["slice_by"]],
         "nested": [["several group_by"], periods, ["slice_by"]],
@@ -107,6 +114,9 @@ def variants(about: Declaration, dialect: str) -> Iterator[tuple[dict[str, bool]
     own |= {fact: about.name in macros for fact, macros in kinds_of_macro().items()}
     for options in product(*choices):
         facts = own | false | {fact: True for option in options for fact in option.facts}
+        if not facts.get("sorting"):
+            # Only a sort is rendered apart for these.
+            facts = {fact: is_true for fact, is_true in facts.items() if fact not in ("groups", "amounts")}
         words = {fact if is_true else f"no {fact}" for fact, is_true in facts.items()}
         if not any(words >= set(term.split(" and ")) for each in LEFT_OUT.values() for term in each.split(" or ")):
             arguments = {name: value for option in options for name, value in option.arguments.items()}
@@ -123,16 +133,18 @@ def _outcomes(about: Declaration, dialect: str) -> Iterator[list[Option]]:
     label = {"label": holes.Sql("is_positive", name="`name label`", type="boolean")} if about.needs_outcomes else {}
     weight = {"weight": holes.column("weight")}
     cases = label | ({} if about.name in _TELL_WEIGHTS else weight)
-    shapes = {
-        "": cases,
-        "sorting": cases | {"plan": "sort"},
-        "cluster": cases | {"cluster": holes.column("cluster")},
-        "table": {name: holes.column(name) for name in TABLE},
-    }
+    options = [
+        Option((), cases),
+        Option(("cluster",), cases | {"cluster": holes.column("cluster")}),
+        Option(("table",), {name: holes.column(name) for name in TABLE}),
+    ]
+    if "plan" in known and about.name not in _TELL_WEIGHTS:
+        more = [("groups",), ("amounts",)] * (about.name in _ALWAYS_SORT)
+        options += [Option(("sorting", *own), cases | {"plan": "sort"}) for own in [(), *more]]
     yield [
-        Option((fact,) if fact else (), {"plan": "group"} | arguments)
-        for fact, arguments in shapes.items()
-        if arguments.keys() <= set(known) and not (fact == "sorting" and about.name in _TELL_WEIGHTS)
+        Option(each.facts, {"plan": "group", **each.arguments})
+        for each in options
+        if each.arguments.keys() <= set(known)
     ]
     if about.name in _TELL_WEIGHTS:
         yield [Option(), Option(("weights",), weight)]
