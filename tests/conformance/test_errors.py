@@ -59,9 +59,9 @@ def test_label_codings(warehouse, kind, positive, negative, named):
 def test_text_in_a_score_column(warehouse):
     table = warehouse.table({"y": "whole", "s": "text"}, [[1, "10"], [0, "9"]])
     bare = sqlroc.render("roc_auc", table, score="s", label="y", dialect=warehouse.dialect)
-    # ClickHouse and BigQuery refuse the types before any check can run.
+    # BigQuery, ClickHouse and Trino refuse the types before any check can run.
     with pytest.raises(
-        sqlroc.SqlrocError, match=r"score s holds text|Illegal types String|signature for function IS_NAN"
+        sqlroc.SqlrocError, match=r"score s holds text|Illegal types String|function IS_NAN|operator: varchar"
     ):
         warehouse.engine.fetch(bare)
 

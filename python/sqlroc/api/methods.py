@@ -264,7 +264,8 @@ class Methods(ABC):
 
         Columns:
             min_score, max_score: The block's ends.
-            cases, probability: Its cases, and the share of them that is positive.
+            cases: Its cases.
+            probability: The share of them that is positive.
 
         Example:
             ev = evaluate_table("breast_cancer.csv", score="logistic", label="diagnosis", positive="malignant")
@@ -297,8 +298,9 @@ class Methods(ABC):
     ) -> Result:
         """Precision, recall, F1 and support for each class, then accuracy and two averages.
 
-        Give predicted labels, or a score and a threshold. An undefined rate is NULL in its class's row, and counts
-        as 0 in the averages.
+        Give predicted labels; or a score and a threshold; or score as a mapping from each class to its column, of
+        which the highest is predicted. An undefined rate is NULL in its class's row, and counts as 0 in the
+        averages.
 
         Arguments:
             threshold: Cases are flagged from this score on.
@@ -548,7 +550,7 @@ class Methods(ABC):
             cost_tp: Cost of a caught positive; negative for a gain.
             cost_tn: Cost of a cleared negative; negative for a gain.
             thresholds: Give rows for these thresholds only.
-            points: Give at most so many rows a curve, both ends kept.
+            points: Give at most so many rows a curve, spread evenly along the ROC curve, both ends kept.
             prevalence: Restate rates and costs for this share of positives.
             inputs: Any of evaluate_table's input arguments, for this call.
 
@@ -618,7 +620,7 @@ class Methods(ABC):
 
         Arguments:
             thresholds: Give rows for these thresholds only.
-            points: Give at most so many rows a curve, both ends kept.
+            points: Give at most so many rows a curve, spread evenly along the ROC curve, both ends kept.
             inputs: Any of evaluate_table's input arguments, for this call.
 
         Columns:
@@ -641,7 +643,7 @@ class Methods(ABC):
 
         Arguments:
             thresholds: Give rows for these thresholds only.
-            points: Give at most so many rows a curve, both ends kept.
+            points: Give at most so many rows a curve, spread evenly along the ROC curve, both ends kept.
             inputs: Any of evaluate_table's input arguments, for this call.
 
         Columns:
@@ -699,7 +701,7 @@ class Methods(ABC):
 
         Arguments:
             thresholds: Give rows for these thresholds only.
-            points: Give at most so many rows a curve, both ends kept.
+            points: Give at most so many rows a curve, spread evenly along the ROC curve, both ends kept.
             beta: Adds f_beta, in which recall counts beta times as much as precision.
             confidence: Level of the intervals, such as 0.95.
             prevalence: Restate rates and costs for this share of positives.
@@ -740,9 +742,11 @@ class Methods(ABC):
     ) -> Result:
         """Before labels arrive: the AUC, counts and rates to expect if the probabilities are calibrated.
 
-        One row for each curve. Each case counts as a positive by its probability, and as a negative by the rest.
-        With fit, that is the calibrated one, and the threshold is still on the score. It cannot see a change in how
-        scores relate to outcomes.
+        One row for each curve. Each case counts as a positive by its probability, and as a negative by the rest;
+        rates are those of the expected counts. With fit, the probability is the calibrated one, and the ranking and
+        the threshold are still on the score. It cannot see a change in how scores relate to outcomes: a model that
+        has stopped working looks as good as ever, so compare it with the labels when they come. It gives no
+        interval.
 
         Arguments:
             threshold: Cases are flagged from this score on.
@@ -775,8 +779,11 @@ class Methods(ABC):
     ) -> Result:
         """How far the scores have moved from those of the reference rows. It needs no label.
 
-        The other rows are set against the reference rows of their group or slice, for each period. With no
-        reference rows there, the distances are NULL; with none at all, it is an error.
+        The other rows are set against the reference rows of their group or slice, for each period. Where either
+        side has no score, the distances are NULL; with no reference row at all, it is an error. The PSI is the sum
+        of (q - p) ln(q / p) over bins that end at the reference's quantiles, and a bin that is empty on one side
+        counts half a case there. Chance alone gives a PSI of about (bins - 1) (1 / n_reference + 1 / n_current).
+        Scores can move while the model stays right, and stay while it fails.
 
         Arguments:
             reference: SQL condition that picks the reference rows.
@@ -807,8 +814,6 @@ class Methods(ABC):
         cost_tp: Cost = None,
         cost_tn: Cost = None,
         confidence: float = 0.95,
-        resamples: int | None = None,
-        seed: int = 0,
         beta: float | None = None,
         min_specificity: float | None = None,
         min_sensitivity: float | None = None,
@@ -817,8 +822,12 @@ class Methods(ABC):
     ) -> Result:
         """Each slice against all other rows, worst first.
 
-        It needs slice_by. p_holm allows for every slice that was tried, so a slice is weak by more than noise only
-        where it is small. An area takes a curve of the other rows for each slice: pass digits on large data.
+        It needs slice_by. p_holm allows for every slice that was tried in the group, period and model. Slices that
+        are worse by more than noise, with p_holm below 1 - confidence, come first, and then the others; each by
+        their difference. The tests are those of compare_metrics, made more cautious where a side has few cases.
+        Slices of different columns overlap, so one fault may show in several. Metrics such as precision also differ
+        where only the share of positives does. At most 1000 slices of a column are tried. An area takes a curve of
+        the other rows for each slice: pass digits on large data.
 
         Arguments:
             metric: Any metric of metric_table.
@@ -828,8 +837,6 @@ class Methods(ABC):
             cost_tp: Cost of a caught positive; negative for a gain.
             cost_tn: Cost of a cleared negative; negative for a gain.
             confidence: Level of the intervals, such as 0.95.
-            resamples: Find intervals from so many resamples, such as 2000.
-            seed: The same seed gives the same draws.
             beta: Adds f_beta, in which recall counts beta times as much as precision.
             min_specificity: For a partial AUC: the lowest specificity of its stretch.
             min_sensitivity: Or the lowest sensitivity.
@@ -855,8 +862,9 @@ class Methods(ABC):
     ) -> Result:
         """What flagging only the top k cases catches.
 
-        One row for each k. With per, the top k of each of its values are flagged, and then pooled. Cases tied at
-        the edge share the places left equally.
+        One row for each k. With per, the top k of each of its values are flagged, and then pooled; places that one
+        leaves unused do not pass to another. Cases tied at the edge share the places left equally, so counts may be
+        fractions. With a weight, k is a sum of weights. Rows with no label take no place.
 
         Arguments:
             k: How many cases can be flagged: a number or a list.
@@ -1079,8 +1087,9 @@ class Methods(ABC):
         """Three bands of the score: flag, review and clear.
 
         Give min_recall or min_npv for the band that is cleared, and min_specificity or min_precision for the one
-        that is flagged; or two thresholds. The outer bands are as wide as the constraints allow. Where they would
-        overlap, review is empty, and the fewest are flagged that meet both.
+        that is flagged; or two thresholds. The outer bands are as wide as the constraints allow, and one with no
+        constraint is empty. Where they would overlap, review is empty, and the fewest are flagged that meet both.
+        The constraints hold on these rows and may not on others: check the two thresholds on new rows.
 
         Arguments:
             min_recall: Lowest acceptable recall.
