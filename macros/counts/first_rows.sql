@@ -7,7 +7,10 @@
 {% endmacro %}
 
 
-{# Scores seen once and twice estimate how many there are (Chao, 1984). Past about 300,000, counting each no longer pays. #}
+{#
+    Scores seen once and twice estimate how many there are (Chao, 1984). Past about 300,000, counting each no longer
+    pays.
+#}
 {% macro seems_distinct() -%}
     sum(seen) = 20000
         and power(count(case when seen = 1 then 1 end), 2) > 600000.0 * (count(case when seen = 2 then 1 end) + 1)

@@ -1,9 +1,9 @@
 {#
-    MySQL and MariaDB. They store no NaN or infinity, and have no typeof: only a FLOAT loses digits on its
-    way through text, and adding 0 sends all of them. A min or max over a window scans it again for every
-    row. The only error that a query can raise is an overflow, which quotes its expression but no value.
-    The lowest integer has a negative only as a decimal.
-    MariaDB mis-sorts a finer partition that shares a SELECT with a first_value over a coarser one: give it its own stage.
+    MySQL and MariaDB. They store no NaN or infinity, and have no typeof: only a FLOAT loses digits on its way through
+    text, and adding 0 sends all of them. A min or max over a window scans it again for every row. The only error that a
+    query can raise is an overflow, which quotes its expression but no value. The lowest integer has a negative only as
+    a decimal. MariaDB mis-sorts a finer partition that shares a SELECT with a first_value over a coarser one: give it
+    its own stage.
 #}
 {% macro dialect_mysql() %}{{ return({
     'other_names': ['mariadb'],

@@ -1,7 +1,7 @@
 {#
-    0.7e0 is a decimal here. A backslash is spelt chr(92), which no setting changes. `is not distinct from`
-    cannot be hashed, and arrays can. Where the planner expects few rows it joins them by nested loops,
-    in a time that grows as the square, unless the join is a full one. A bare `offset 0` would rule out parallel workers.
+    0.7e0 is a decimal here. A backslash is spelt chr(92), which no setting changes. `is not distinct from` cannot be
+    hashed, and arrays can. Where the planner expects few rows it joins them by nested loops, in a time that grows as
+    the square, unless the join is a full one. A bare `offset 0` would rule out parallel workers.
 #}
 {% macro dialect_postgres() %}{{ return({
     'other_names': ['postgresql'],

@@ -99,7 +99,10 @@
 {% endmacro %}
 
 
-{# A template of the dialect, filled in one pass so that no value is read as a template. None if it has no such template. #}
+{#
+    A template of the dialect, filled in one pass so that no value is read as a template. None if it has no such
+    template.
+#}
 {% macro spell(name) %}
     {% set template = sqlroc.dialect()[name] %}
     {{ return(none if template is none else sqlroc.filled(template, varargs)) }}

@@ -8,7 +8,8 @@
 
 {# The relation to read them from, and the columns. #}
 {% macro area_columns(query, input, names, more={}) %}
-    {% set columns = sqlroc.merged(sqlroc.as_they_are(['n_positive', 'n_negative', 'n_missing']), sqlroc.ranking_columns(input)) %}
+    {% set columns = sqlroc.merged(sqlroc.as_they_are(['n_positive', 'n_negative', 'n_missing']),
+        sqlroc.ranking_columns(input)) %}
     {% set names = names + ['auc_error_bound'] %}
     {% if input.arguments.confidence is none %}
         {% set sums = sqlroc.as_aggregates(sqlroc.ranking_sums(input, sqlroc.curve_columns(), names)) %}
@@ -16,11 +17,14 @@
         {% set relation = sqlroc.curve_sums(query, curve, 'totals', sums) %}
     {% else %}
         {% set metrics = sqlroc.metrics_named(input, ['auc']) %}
-        {% set sums = sqlroc.metric_sums(query, input, sqlroc.metric_rows(query, input, metrics), metrics, names[1:], more) %}
+        {% set sums = sqlroc.metric_sums(query, input, sqlroc.metric_rows(query, input, metrics), metrics, names[1:],
+            more) %}
         {% set relation = sqlroc.estimates(query, input, sums, metrics, style=input.arguments.interval) %}
-        {% do columns.update({'auc': 'value', 'auc_se': 'sqrt(variance)', 'auc_low': relation.low, 'auc_high': relation.high}) %}
+        {% do columns.update(
+            {'auc': 'value', 'auc_se': 'sqrt(variance)', 'auc_low': relation.low, 'auc_high': relation.high}) %}
     {% endif %}
-    {% do columns.update({'prevalence': sqlroc.ratio('n_positive', 'n_positive + n_negative'), 'gini': '2 * ' ~ columns.auc ~ ' - 1'}) %}
+    {% do columns.update(
+        {'prevalence': sqlroc.ratio('n_positive', 'n_positive + n_negative'), 'gini': '2 * ' ~ columns.auc ~ ' - 1'}) %}
     {{ return([relation, columns]) }}
 {% endmacro %}
 

@@ -1,21 +1,30 @@
 {# Where each score stands in its own period and in the reference. #}
 
 {#
-    Everything runs from the highest score down. A row spans the shares own_from to own_to of its own side. The reference
-    has the share `above` above its score, and `reached` at or above it, whose scores have the partial mean `mass`.
+    Everything runs from the highest score down. A row spans the shares own_from to own_to of its own side. The
+    reference has the share `above` above its score, and `reached` at or above it, whose scores have the partial mean
+    `mass`.
 #}
 {% macro with_drift_shares(query, input, cells, own) %}
     {% set base, side = cells.curve_keys, own + ['is_reference'] %}
-    {% set ranked = sqlroc.with_sums_so_far(query, dict(cells, is_per_score=false), 'ranked', {'reference_reached': ['negatives', 'score'], 'reference_mass': ['negatives * x', 'score']},
-        {'reference_tied': sqlroc.sum_of_tie('negatives', base, 'score'), 'n_reference': sqlroc.of_group('sum', 'negatives', base)}) %}
+    {% set ranked = sqlroc.with_sums_so_far(query, dict(cells, is_per_score=false), 'ranked',
+        {'reference_reached': ['negatives', 'score'], 'reference_mass': ['negatives * x', 'score']},
+        {'reference_tied': sqlroc.sum_of_tie('negatives', base, 'score'),
+            'n_reference': sqlroc.of_group('sum', 'negatives', base)}) %}
     {% set downward = [sqlroc.sorted_by('score', 'desc')] %}
-    {% set running = sqlroc.extended(query, ranked, 'running', {'own_reached': 'sum(amount) ' ~ sqlroc.over(side, downward), 'n_own': sqlroc.of_group('sum', 'amount', side),
-        'next_reached': sqlroc.neighbour('lead', 'case when score is not null then reference_reached end', side, downward)}) %}
-    {{ return(sqlroc.extended(query, running, 'shares', {
-        'own_from': sqlroc.ratio('own_reached - amount', 'n_own'), 'own_to': sqlroc.ratio('own_reached', 'n_own'),
-        'above': sqlroc.ratio('reference_reached - reference_tied', 'n_reference'), 'reached': sqlroc.ratio('reference_reached', 'n_reference'),
-        'next_share': sqlroc.ratio('next_reached', 'n_reference'), 'mass': sqlroc.ratio('reference_mass', 'n_reference'),
-        'bin': 'case when score is not null and n_reference > 0\n            then ' ~ sqlroc.drift_bin(input, 'reference_reached / n_reference') ~ ' end'}, use='fenced')) }}
+    {% set running = sqlroc.extended(query, ranked, 'running',
+        {'own_reached': 'sum(amount) ' ~ sqlroc.over(side, downward), 'n_own': sqlroc.of_group('sum', 'amount', side),
+            'next_reached': sqlroc.neighbour('lead', 'case when score is not null then reference_reached end', side,
+                downward)}) %}
+    {{ return(sqlroc.extended(query, running, 'shares',
+        {'own_from': sqlroc.ratio('own_reached - amount', 'n_own'), 'own_to': sqlroc.ratio('own_reached', 'n_own'),
+            'above': sqlroc.ratio('reference_reached - reference_tied', 'n_reference'),
+            'reached': sqlroc.ratio('reference_reached', 'n_reference'),
+            'next_share': sqlroc.ratio('next_reached', 'n_reference'),
+            'mass': sqlroc.ratio('reference_mass', 'n_reference'),
+            'bin': 'case when score is not null and n_reference > 0\n            then '
+                ~ sqlroc.drift_bin(input, 'reference_reached / n_reference') ~ ' end'},
+        use='fenced')) }}
 {% endmacro %}
 
 
@@ -30,7 +39,8 @@
 {# Merging stores the rows, to read them twice. As doubles, long integers and decimals might tie. #}
 {% macro merges_ranges(input, rows) %}
     {% set engine, plan = sqlroc.dialect(), input.arguments.plan or 'auto' %}
-    {{ return(engine.kept != 'as' and engine.has_safe_joins and not input.scores | selectattr('type', 'in', ['integer', 'decimal']) | list
+    {{ return(engine.kept != 'as' and engine.has_safe_joins
+        and not input.scores | selectattr('type', 'in', ['integer', 'decimal']) | list
         and (plan == 'ranges' or (plan == 'auto' and sqlroc.has_distinct_scores(input, rows)))) }}
 {% endmacro %}
 
@@ -55,7 +65,8 @@
     {% set means = sqlroc.settled_means(query, input, ranges) %}
     {% set others = sqlroc.qualified('r', rows.columns | reject('eq', 'score') | list) %}
     {% set join = sqlroc.join_on(means.name, 'm', 'r', rows.curve_keys, ['merged_range = score_range'], 'left_join') %}
-    {{ return(sqlroc.then(query, stored, 'merged', [others, {'score': 'coalesce(mean, r.score)'}], [join], alias='r')) }}
+    {{ return(sqlroc.then(query, stored, 'merged', [others, {'score': 'coalesce(mean, r.score)'}], [join],
+        alias='r')) }}
 {% endmacro %}
 
 

@@ -1,4 +1,7 @@
-{# The upper convex hull of each ROC curve. Its corners are the blocks of the isotonic fit, and the cheapest threshold at any costs is one of them. #}
+{#
+    The upper convex hull of each ROC curve. Its corners are the blocks of the isotonic fit, and the cheapest threshold
+    at any costs is one of them.
+#}
 
 {#
     The rows of `curve` that may be corners, after so many `passes`. Each drops the rows on or under the chord of their
@@ -9,11 +12,13 @@
     {% set along = [] if curve.order is none and not keys else [sqlroc.along_curve()] %}
     {% set steps = {} %}
     {% for step, count in [['run', 'fp'], ['rise', 'tp']] %}
-        {% do steps.update({step ~ '_in': count ~ ' - ' ~ sqlroc.neighbour('lag', count, keys, along), step ~ '_out': sqlroc.neighbour('lead', count, keys, along) ~ ' - ' ~ count}) %}
+        {% do steps.update({step ~ '_in': count ~ ' - ' ~ sqlroc.neighbour('lag', count, keys, along),
+            step ~ '_out': sqlroc.neighbour('lead', count, keys, along) ~ ' - ' ~ count}) %}
     {% endfor %}
     {% set stays = '(' ~ (kept ~ ' or ' if kept else '') ~ sqlroc.may_be_corner() ~ ')' %}
     {% for pass in range(passes) %}
-        {% set state.relation = sqlroc.then(query, state.relation, 'pruned', [keys, columns, steps], where=[] if loop.first else [stays]) %}
+        {% set state.relation = sqlroc.then(query, state.relation, 'pruned', [keys, columns, steps],
+            where=[] if loop.first else [stays]) %}
     {% endfor %}
     {{ return(sqlroc.then(query, state.relation, 'pruned', [keys, columns], where=[stays])) }}
 {% endmacro %}
@@ -26,12 +31,13 @@
 
 
 {#
-    The corners themselves, as x (false alarms) and y (hits), by Quickhull. Every point knows the edge (a, b) below it. Each
-    round drops the points on or under their edge, and makes the farthest of the others a corner. The area left shrinks
-    fourfold a round, so the rounds are logarithmic in the number of cases.
+    The corners themselves, as x (false alarms) and y (hits), by Quickhull. Every point knows the edge (a, b) below it.
+    Each round drops the points on or under their edge, and makes the farthest of the others a corner. The area left
+    shrinks fourfold a round, so the rounds are logarithmic in the number of cases.
 #}
 {% macro hull(query, input, curve) %}
-    {% set turns = sqlroc.extended(query, curve, 'turns', {}, where=['(positives > 0 or score is null or next_score is null)']) %}
+    {% set turns = sqlroc.extended(query, curve, 'turns', {},
+        where=['(positives > 0 or score is null or next_score is null)']) %}
     {% set points = sqlroc.pruned(query, turns, ['score', 'next_score', 'tp', 'fp', 'n_positive', 'n_negative'], 5) %}
     {% set carried = (curve.curve_keys + ['score', 'next_score']) | join(', ') %}
     {% set edge, zero = sqlroc.over(curve.curve_keys + ['ax', 'ay']), sqlroc.double_constant('0') %}

@@ -10,8 +10,10 @@
         {% do sqlroc.refuse(refusal) %}
     {% endif %}
     {% for score in input.scores %}
-        {% do faults.append({'when': sqlroc.is_improper(score), 'message': ('' if score.name == 'score' else 'score ') ~ score.name
-            ~ ' has values outside 0 to 1. Make it a probability with fit_isotonic or fit_platt, and calibrate.'}) %}
+        {% do faults.append({'when': sqlroc.is_improper(score),
+            'message': ('' if score.name == 'score' else 'score ') ~ score.name
+                ~ ' has values outside 0 to 1. Make it a probability with fit_isotonic or fit_platt, and '
+                ~ 'calibrate.'}) %}
     {% endfor %}
     {{ return(faults) }}
 {% endmacro %}
@@ -26,18 +28,20 @@
 {# What a positive and a negative with the probability `p` lose. A certain mistake counts as a probability of 2^-52. #}
 {% macro losses(p) %}
     {% set floor, small = sqlroc.double_constant('2.220446049250313e-16'), sqlroc.without_underflow(p, '1e-30') %}
-    {{ return({
-        'brier': ['(1 - ' ~ p ~ ') * (1 - ' ~ p ~ ')', small ~ ' * ' ~ small],
-        'log_loss': ['-' ~ sqlroc.ln(sqlroc.at_least(p, floor)), '-' ~ sqlroc.ln(sqlroc.at_least('1 - ' ~ p, floor))]}) }}
+    {{ return({'brier': ['(1 - ' ~ p ~ ') * (1 - ' ~ p ~ ')', small ~ ' * ' ~ small],
+        'log_loss': ['-' ~ sqlroc.ln(sqlroc.at_least(p, floor)),
+            '-' ~ sqlroc.ln(sqlroc.at_least('1 - ' ~ p, floor))]}) }}
 {% endmacro %}
 
 
 {# The bin, from 1, of equal widths. An edge belongs to the bin above it, and 1 to the last. #}
 {% macro uniform_bin(score, bins) -%}
     {%- set scale = sqlroc.real_number(bins) -%}
-    {%- set nearest = 'floor(' ~ sqlroc.as_double(score.value) ~ ' * ' ~ scale ~ ' + ' ~ sqlroc.double_constant('0.5') ~ ')' -%}
-    {{ sqlroc.as_whole('case when ' ~ score.value ~ ' between 0 and 1 then ' ~ nearest ~ '\n            + case when ' ~ score.value ~ ' < 1 and '
-        ~ sqlroc.reaches(score, score.value, '>=', nearest ~ ' / ' ~ scale, in_range=true) ~ ' then 1 else 0 end end') }}
+    {%- set nearest = 'floor(' ~ sqlroc.as_double(score.value) ~ ' * ' ~ scale ~ ' + ' ~ sqlroc.double_constant('0.5')
+        ~ ')' -%}
+    {{ sqlroc.as_whole('case when ' ~ score.value ~ ' between 0 and 1 then ' ~ nearest ~ '\n            + case when '
+        ~ score.value ~ ' < 1 and ' ~ sqlroc.reaches(score, score.value, '>=', nearest ~ ' / ' ~ scale, in_range=true)
+        ~ ' then 1 else 0 end end') }}
 {%- endmacro %}
 
 

@@ -2,20 +2,24 @@
 
 {# SQL for the four counts, which are doubles, and for the classes' totals where those are at hand. #}
 {% macro counts_of(tp='tp', fp='fp', tn='tn', fn='fn', p=none, n=none) %}
-    {{ return({'tp': tp, 'fp': fp, 'tn': tn, 'fn': fn, 'p': p or '(' ~ tp ~ ' + ' ~ fn ~ ')', 'n': n or '(' ~ fp ~ ' + ' ~ tn ~ ')',
-        'flagged': '(' ~ tp ~ ' + ' ~ fp ~ ')', 'cleared': '(' ~ tn ~ ' + ' ~ fn ~ ')',
+    {{ return({'tp': tp, 'fp': fp, 'tn': tn, 'fn': fn, 'p': p or '(' ~ tp ~ ' + ' ~ fn ~ ')',
+        'n': n or '(' ~ fp ~ ' + ' ~ tn ~ ')', 'flagged': '(' ~ tp ~ ' + ' ~ fp ~ ')',
+        'cleared': '(' ~ tn ~ ' + ' ~ fn ~ ')',
         'everyone': '(' ~ (p or tp ~ ' + ' ~ fn) ~ ' + ' ~ (n or fp ~ ' + ' ~ tn) ~ ')'}) }}
 {% endmacro %}
 
 
 {% macro over_total(numerator, denominator) -%}
-    {{ numerator }} / nullif({{ denominator[1:-1] if denominator[0] == '(' and denominator[-1] == ')' and ')' not in denominator[:-1] else denominator }}, 0)
+    {{ numerator }} / nullif({{ denominator[1:-1]
+            if denominator[0] == '(' and denominator[-1] == ')' and ')' not in denominator[:-1]
+        else denominator }}, 0)
 {%- endmacro %}
 
 
 {# In the order of the results. MCC takes two roots, as a product of four large counts would overflow. #}
 {% macro rate_formulas(c, beta=none) %}
-    {% set recall, specificity, fpr = sqlroc.over_total(c.tp, c.p), sqlroc.over_total(c.tn, c.n), sqlroc.over_total(c.fp, c.n) %}
+    {% set recall, specificity, fpr = sqlroc.over_total(c.tp, c.p), sqlroc.over_total(c.tn, c.n),
+        sqlroc.over_total(c.fp, c.n) %}
     {% set agreement = '(' ~ c.tp ~ ' * ' ~ c.tn ~ ' - ' ~ c.fp ~ ' * ' ~ c.fn ~ ')' %}
     {% set rates = {
         'precision': sqlroc.over_total(c.tp, c.flagged),
@@ -45,7 +49,8 @@
 
 
 {% macro f_formula(c, squared) -%}
-    {{ sqlroc.over_total(('2' if squared == '1' else '(1 + ' ~ squared ~ ')') ~ ' * ' ~ c.tp, sqlroc.f_scale(c, squared)) }}
+    {{ sqlroc.over_total(('2' if squared == '1' else '(1 + ' ~ squared ~ ')') ~ ' * ' ~ c.tp,
+        sqlroc.f_scale(c, squared)) }}
 {%- endmacro %}
 
 

@@ -8,9 +8,15 @@
 #}
 {% macro read_label(arguments) %}
     {% set label, given = sqlroc.read_column(arguments.label), arguments.positive %}
-    {% set word = '1' if given is none else (given | int if given is boolean or (given is number and given == given | int) else given) | string | trim | lower %}
-    {% set family = ['1', 'true', 'yes'] if word in ('1', 'true', 'yes') else ['0', 'false', 'no'] if word in ('0', 'false', 'no') else [] %}
-    {% set number = family[0] if family else word if word.replace('-', '', 1).isdigit() and word[-1] != '-' and '-' not in word[1:] else none %}
+    {% set word = '1' if given is none
+        else (given | int if given is boolean or (given is number and given == given | int)
+            else given) | string | trim | lower %}
+    {% set family = ['1', 'true', 'yes'] if word in ('1', 'true', 'yes')
+        else ['0', 'false', 'no'] if word in ('0', 'false', 'no')
+        else [] %}
+    {% set number = family[0] if family
+        else word if word.replace('-', '', 1).isdigit() and word[-1] != '-' and '-' not in word[1:]
+        else none %}
     {% set label = dict(label, given=given, is_spelt=false) %}
     {% if given.is_scalar is defined %}
         {{ return(dict(label, is_spelt=true, positives=none)) }}
@@ -20,7 +26,9 @@
         {{ return(dict(label, positives=number)) }}
     {% endif %}
     {% set is_simple = word | list | reject('in', 'abcdefghijklmnopqrstuvwxyz0123456789 _-') | list == [] %}
-    {{ return(dict(label, is_spelt=true, positives=sqlroc.text_constants(family or [word]) if is_simple else sqlroc.lower_text(sqlroc.text_constant(given)))) }}
+    {{ return(dict(label, is_spelt=true,
+        positives=sqlroc.text_constants(family or [word]) if is_simple
+            else sqlroc.lower_text(sqlroc.text_constant(given)))) }}
 {% endmacro %}
 
 
@@ -48,7 +56,8 @@
         {% set given = sqlroc.class_of(sqlroc.lower_text('coalesce(' ~ sqlroc.as_text(label.given) ~ ", '1')")) %}
         {{ return({'positive': own ~ '\n            = ' ~ given, 'negative': own ~ '\n            <> ' ~ given}) }}
     {% elif label.is_spelt %}
-        {{ return({'positive': column ~ ' in (' ~ label.positives ~ ')', 'negative': column ~ ' not in (' ~ label.positives ~ ')'}) }}
+        {{ return({'positive': column ~ ' in (' ~ label.positives ~ ')',
+            'negative': column ~ ' not in (' ~ label.positives ~ ')'}) }}
     {% elif label.type == 'boolean' %}
         {% set truth = ['not ' ~ column, column] if label.positives == 'false' else [column, 'not ' ~ column] %}
         {{ return({'positive': truth[0], 'negative': truth[1]}) }}
@@ -57,7 +66,10 @@
 {% endmacro %}
 
 
-{# For work on every row: whether the label `value` is a positive. The usual labels are spared the spelling, which costs most. #}
+{#
+    For work on every row: whether the label `value` is a positive. The usual labels are spared the spelling, which
+    costs most.
+#}
 {% macro is_positive(label, value) -%}
     {%- if not label.is_spelt -%} {{ sqlroc.class_conditions(label, value).positive }}
     {%- else -%}
@@ -91,20 +103,29 @@
 {% macro label_checks(label) %}
     {% set ends = sqlroc.label_ends(label, 'label') %}
     {% if not ends %}{{ return([]) }}{% endif %}
-    {% set faults = ['first_negative <> last_negative' ~ (' or first_positive <> last_positive' if 'last_positive' in ends else '')] %}
+    {% set faults = ['first_negative <> last_negative'
+        ~ (' or first_positive <> last_positive' if 'last_positive' in ends else '')] %}
     {% set is_default = label.given is none or label.given.is_scalar is defined %}
     {% if is_default %}
         {% set unknown = ["first_negative not in ('0', '-1', 'false', 'no')",
-            sqlroc.joined_text(['first_positive', 'first_negative']) ~ " not in ('10', '1-1', 'truefalse', 'yesno')"] if label.is_spelt
+                    sqlroc.joined_text(['first_positive', 'first_negative'])
+                        ~ " not in ('10', '1-1', 'truefalse', 'yesno')"]
+                if label.is_spelt
             else ['first_negative not in (0, -1)'] %}
-        {% for fault in unknown %}{% do faults.append(fault if label.given is none else '(' ~ label.given ~ ' is null and ' ~ fault ~ ')') %}{% endfor %}
+        {% for fault in unknown %}
+            {% do faults.append(fault if label.given is none else '(' ~ label.given ~ ' is null and ' ~ fault ~ ')') %}
+        {% endfor %}
     {% endif %}
     {% set values = [] %}
     {% for end in ends %}
         {% set value = end if end.startswith('first') else 'nullif(' ~ end ~ ', first' ~ end[4:] ~ ')' %}
-        {% do values.append(value if label.is_spelt else sqlroc.as_text(value) if label.type == 'integer' else sqlroc.plain_text(value)) %}
+        {% do values.append(value if label.is_spelt
+            else sqlroc.as_text(value) if label.type == 'integer'
+            else sqlroc.plain_text(value)) %}
     {% endfor %}
-    {{ return([{'when': faults, 'message': ['label ' ~ label.name ~ ' holds values that include ', [sqlroc.comma_list(values, 2 if label.is_spelt else 1, 16)],
-        '. It must hold 0/1, -1/1, true/false or yes/no; for two other values, pass positive.' if is_default
-            else '. It may hold only the positive one, ' ~ label.given ~ ', and one other.']}]) }}
+    {{ return([{'when': faults,
+        'message': ['label ' ~ label.name ~ ' holds values that include ',
+            [sqlroc.comma_list(values, 2 if label.is_spelt else 1, 16)],
+            '. It must hold 0/1, -1/1, true/false or yes/no; for two other values, pass positive.' if is_default
+                else '. It may hold only the positive one, ' ~ label.given ~ ', and one other.']}]) }}
 {% endmacro %}

@@ -17,15 +17,25 @@
     {% for name in ['count', 'positives', 'negatives', 'tp', 'fp', 'tn', 'fn'] %}
         {% if arguments[name] is not none %}
             {% set column = sqlroc.read_column(arguments[name]) %}
-            {% set is_left_out = sqlroc.read_column(sqlroc.as_list(arguments.score)[0]).value ~ ' is null' if arguments.weighted else none %}
-            {% set column = dict(column, value='case when ' ~ is_left_out ~ ' then 0 else ' ~ column.value ~ ' end') if is_left_out else column %}
+            {% set is_left_out = sqlroc.read_column(sqlroc.as_list(arguments.score)[0]).value ~ ' is null'
+                    if arguments.weighted
+                else none %}
+            {% set column = dict(column, value='case when ' ~ is_left_out ~ ' then 0 else ' ~ column.value ~ ' end')
+                    if is_left_out
+                else column %}
             {% do values.update({'cases' if name == 'count' else name: sqlroc.as_double(column.value)}) %}
             {% do faults.extend(sqlroc.amount_faults(name, column,
-                ' A table from score_counts with weight is read back with weighted=true.' if shape == 'score counts' and not arguments.weighted else '')) %}
-            {% if shape != 'threshold counts' and not arguments.weighted %}{% do nonzero.append(sqlroc.is_not_zero(column)) %}{% endif %}
+                ' A table from score_counts with weight is read back with weighted=true.'
+                        if shape == 'score counts' and not arguments.weighted
+                    else '')) %}
+            {% if shape != 'threshold counts' and not arguments.weighted %}
+                {% do nonzero.append(sqlroc.is_not_zero(column)) %}
+            {% endif %}
         {% endif %}
     {% endfor %}
-    {% for name in (['positives_cases', 'negatives_cases', 'positives_squares', 'negatives_squares'] if arguments.weighted else []) %}
+    {% for name in (
+        ['positives_cases', 'negatives_cases', 'positives_squares', 'negatives_squares'] if arguments.weighted
+            else []) %}
         {% do values.update({name: sqlroc.as_double(name)}) %}
         {% do faults.extend(sqlroc.amount_faults(name, sqlroc.read_column(name))) %}
     {% endfor %}
@@ -33,33 +43,52 @@
     {% if outcomes.weight %}
         {% do values.update(weight=sqlroc.number_or_null(outcomes.weight, sqlroc.as_double(outcomes.weight.value))) %}
         {% do nonzero.append('(' ~ sqlroc.is_not_zero(outcomes.weight) ~ ')') %}
-        {% if sqlroc.dialect().reads_any_text_as_number %}{% do faults.extend(sqlroc.text_faults('weight', outcomes.weight)) %}{% endif %}
+        {% if sqlroc.dialect().reads_any_text_as_number %}
+            {% do faults.extend(sqlroc.text_faults('weight', outcomes.weight)) %}
+        {% endif %}
     {% endif %}
-    {{ return(sqlroc.merged(outcomes, {'row_values': values, 'faults': faults, 'nonzero': nonzero, 'is_whole': shape in ('labels', 'unlabelled') and not values},
+    {{ return(sqlroc.merged(outcomes,
+        {'row_values': values, 'faults': faults, 'nonzero': nonzero,
+            'is_whole': shape in ('labels', 'unlabelled') and not values},
         sqlroc.amounts_of(shape, values))) }}
 {% endmacro %}
 
 
 {% macro shape_of(about, arguments) %}
     {% if about.get('needs_outcomes') == false %}
-        {{ return('score counts' if arguments.positives is not none and arguments.negatives is not none else 'unlabelled') }}
+        {{ return(
+            'score counts' if arguments.positives is not none and arguments.negatives is not none else 'unlabelled') }}
     {% endif %}
-    {% set shapes, found = {'labels': ['label'], 'score counts': ['positives', 'negatives'], 'threshold counts': ['tp', 'fp', 'tn', 'fn']}, [] %}
+    {% set shapes, found = {'labels': ['label'], 'score counts': ['positives', 'negatives'],
+            'threshold counts': ['tp', 'fp', 'tn', 'fn']},
+        [] %}
     {% for shape, names in shapes.items() %}
-        {% for name in names %}{% if arguments[name] is not none and shape not in found %}{% do found.append(shape) %}{% endif %}{% endfor %}
+        {% for name in names %}
+            {% if arguments[name] is not none and shape not in found %}
+                {% do found.append(shape) %}
+            {% endif %}
+        {% endfor %}
     {% endfor %}
-    {% if found | length != 1 %}{% do sqlroc.refuse('give the outcomes in one way: label; or positives and negatives; or tp, fp, tn and fn.') %}{% endif %}
+    {% if found | length != 1 %}
+        {% do sqlroc.refuse('give the outcomes in one way: label; or positives and negatives; or tp, fp, tn and fn.') %}
+    {% endif %}
     {% set shape = found[0] %}
-    {% for name in shapes[shape] %}{% do sqlroc.require(name, arguments[name], shapes[shape] | join(', ') ~ ' go together') %}{% endfor %}
-    {% if shape != 'labels' %}{% do sqlroc.require_absent(arguments, ['positive', 'count', 'id', 'predicted'], 'with a table of counts') %}{% endif %}
+    {% for name in shapes[shape] %}
+        {% do sqlroc.require(name, arguments[name], shapes[shape] | join(', ') ~ ' go together') %}
+    {% endfor %}
+    {% if shape != 'labels' %}
+        {% do sqlroc.require_absent(arguments, ['positive', 'count', 'id', 'predicted'], 'with a table of counts') %}
+    {% endif %}
     {% if shape == 'threshold counts' %}
-        {% do sqlroc.require_absent(arguments, ['weight', 'cluster', 'digits', 'slice_by', 'rolling', 'resamples'], 'with counts per threshold') %}
+        {% do sqlroc.require_absent(arguments, ['weight', 'cluster', 'digits', 'slice_by', 'rolling', 'resamples'],
+            'with counts per threshold') %}
         {% if sqlroc.as_list(arguments.score) | length > 1 %}
             {% do sqlroc.refuse('counts per threshold describe one score; stack several tables and pass model.') %}
         {% endif %}
     {% endif %}
     {% if arguments.weighted and (shape != 'score counts' or arguments.weight is not none) %}
-        {% do sqlroc.refuse('weighted reads back a table from score_counts: it needs positives and negatives, and no weight.') %}
+        {% do sqlroc.refuse(
+            'weighted reads back a table from score_counts: it needs positives and negatives, and no weight.') %}
     {% endif %}
     {{ return(shape) }}
 {% endmacro %}
@@ -77,12 +106,16 @@
     {% for class in classes %}
         {% set cases = class if class in values else '1' %}
         {% set weight = sqlroc.without_underflow('weight', '1e-150') %}
-        {% set own = {'': sqlroc.times(cases, 'weight'), '_cases': cases, '_squares': sqlroc.times(cases, 'power(' ~ weight ~ ', 2)')} if 'weight' in values
+        {% set own = {'': sqlroc.times(cases, 'weight'), '_cases': cases,
+                    '_squares': sqlroc.times(cases, 'power(' ~ weight ~ ', 2)')}
+                if 'weight' in values
             else {'': class, '_cases': class ~ '_cases', '_squares': class ~ '_squares'} if 'positives_cases' in values
             else {'': cases} %}
         {% if values %}{% do own.update(_rows='1' if class == 'cases' else 'sign(' ~ class ~ ')') %}{% endif %}
         {% for suffix, sql in own.items() %}
-            {% set name = class ~ suffix if class != 'cases' else suffix[1:] ~ ('_read' if suffix == '_rows' else '') or ('weight' if 'weight' in values else 'cases') %}
+            {% set name = class ~ suffix if class != 'cases'
+                else suffix[1:] ~ ('_read' if suffix == '_rows' else '')
+                    or ('weight' if 'weight' in values else 'cases') %}
             {% do amounts.update({name: sql}) %}
             {% do measures.update({suffix: measures.get(suffix, []) + [name]}) %}
         {% endfor %}

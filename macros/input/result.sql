@@ -36,8 +36,8 @@ with {{ query.stages.values() | join(',\n\n') }}
 {% macro heading(input) -%}
     {%- set table = input.source.replace('"', '').replace('`', '') -%}
     {%- set facts = ['Source: ' ~ (sqlroc.inert(table) if table == sqlroc.inert(table, ' _.-') else 'as below')] -%}
-    {%- set roles = {'Score': input.scores, 'Label': [input.label], 'Weight': [input.weight], 'Cluster': [input.cluster],
-        'By': input.groups + input.slices + [input.time, input.model]} -%}
+    {%- set roles = {'Score': input.scores, 'Label': [input.label], 'Weight': [input.weight],
+        'Cluster': [input.cluster], 'By': input.groups + input.slices + [input.time, input.model]} -%}
     {%- for role, columns in roles.items() -%}
         {%- set names = columns | select | map(attribute='name') | list -%}
         {%- if names %}{% do facts.append(role ~ ': ' ~ sqlroc.inert(names | join(', '))) %}{% endif -%}
@@ -58,7 +58,8 @@ with {{ query.stages.values() | join(',\n\n') }}
     {% endif %}
     {% if input.time %}{% do keys.update(period='period') %}{% endif %}
     {% if with_model %}{% do keys.update(model=sqlroc.model_name(input)) %}{% endif %}
-    {{ return([keys, sqlroc.all_sorted(sqlroc.qualified('r', input.group_keys | reject('in', unordered) | list + (['model'] if with_model else [])).values())]) }}
+    {{ return([keys, sqlroc.all_sorted(sqlroc.qualified('r',
+        input.group_keys | reject('in', unordered) | list + (['model'] if with_model else [])).values())]) }}
 {% endmacro %}
 
 
@@ -68,8 +69,11 @@ with {{ query.stages.values() | join(',\n\n') }}
     {% for names, kind, help in input.about.columns %}
         {% for name in names.split() %}
             {% if name in columns %}
-                {% set is_whole = kind == 'whole' or (kind == 'count' and input.is_whole) or (kind == 'cases' and input.cases_are_whole) %}
-                {% do shown.update({name: sqlroc.as_whole(columns[name]) if is_whole else sqlroc.as_level(input, columns[name]) if kind == 'score' else columns[name]}) %}
+                {% set is_whole = kind == 'whole' or (kind == 'count' and input.is_whole)
+                    or (kind == 'cases' and input.cases_are_whole) %}
+                {% do shown.update({name: sqlroc.as_whole(columns[name]) if is_whole
+                    else sqlroc.as_level(input, columns[name]) if kind == 'score'
+                    else columns[name]}) %}
             {% endif %}
         {% endfor %}
     {% endfor %}

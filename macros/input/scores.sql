@@ -19,27 +19,36 @@
         {% set argument = given[item] if given is mapping else item %}
         {% set column = sqlroc.read_column(argument) %}
         {% set name = item | string if given is mapping else column.name %}
-        {% if name in scores | map(attribute='name') | list %}{% do sqlroc.refuse('score lists ' ~ name ~ ' twice.') %}{% endif %}
+        {% if name in scores | map(attribute='name') | list %}
+            {% do sqlroc.refuse('score lists ' ~ name ~ ' twice.') %}
+        {% endif %}
         {% set levels = (arguments.levels.get(name) if arguments.levels is mapping else arguments.levels)
             or (argument.levels if argument.levels is defined else none) %}
         {% do faults.extend(sqlroc.level_faults(column, levels) if levels
             else sqlroc.text_faults('score', column, 'Cast it to a number, or give its grades as levels.')) %}
         {% do scores.append({'name': name, 'levels': levels, 'column': 'score_' ~ loop.index if is_listed else 'score',
-            'value': sqlroc.level_rank(column.value, levels) if levels else column.value, 'type': 'integer' if levels else column.type}) %}
+            'value': sqlroc.level_rank(column.value, levels) if levels else column.value,
+            'type': 'integer' if levels else column.type}) %}
     {% endfor %}
 
     {% if is_listed %}{% do sqlroc.require_absent(arguments, ['model', 'id'], 'with a list of scores') %}{% endif %}
     {% if arguments.model is none %}{% do sqlroc.require_absent(arguments, ['id'], 'without model') %}{% endif %}
-    {% if scores | selectattr('levels') | list %}{% do sqlroc.require_absent(arguments, ['digits', 'decimals'], 'with levels') %}{% endif %}
+    {% if scores | selectattr('levels') | list %}
+        {% do sqlroc.require_absent(arguments, ['digits', 'decimals'], 'with levels') %}
+    {% endif %}
     {% set model = none if arguments.model is none else sqlroc.read_column(arguments.model) %}
-    {% if model %}{% do faults.append({'when': model.value ~ ' is null', 'message': 'model ' ~ model.name ~ ' is NULL in some rows.'}) %}{% endif %}
+    {% if model %}
+        {% do faults.append(
+            {'when': model.value ~ ' is null', 'message': 'model ' ~ model.name ~ ' is NULL in some rows.'}) %}
+    {% endif %}
     {% for name in ['direction', 'threshold', 'levels'] %}
         {% for key in (arguments[name] if arguments.get(name) is mapping and (not model or name == 'levels') else []) %}
             {% do sqlroc.require_choice('each key of ' ~ name, key | string, scores | map(attribute='name') | list) %}
         {% endfor %}
     {% endfor %}
-    {{ return({'scores': scores, 'is_listed': is_listed, 'has_models': is_listed or model is not none, 'model': model, 'faults': faults,
-        'id': none if arguments.id is none else sqlroc.read_column(arguments.id), 'direction': arguments.direction or 'higher'}) }}
+    {{ return({'scores': scores, 'is_listed': is_listed, 'has_models': is_listed or model is not none, 'model': model,
+        'faults': faults, 'id': none if arguments.id is none else sqlroc.read_column(arguments.id),
+        'direction': arguments.direction or 'higher'}) }}
 {% endmacro %}
 
 
@@ -64,9 +73,13 @@
         {% if sqlroc.level_text(level) in texts %}{% do sqlroc.refuse('levels lists ' ~ level ~ ' twice.') %}{% endif %}
         {% do texts.append(sqlroc.level_text(level)) %}
     {% endfor %}
-    {% if levels is string or levels | length not in range(2, 1001) %}{% do sqlroc.refuse('levels must list 2 to 1000 values, in rising order.') %}{% endif %}
-    {{ return([{'when': sqlroc.plain_text(column.value) ~ "\n            not in ('', 'NaN', 'nan', " ~ sqlroc.text_constants(texts) ~ ')',
-        'message': 'score ' ~ column.name ~ ' holds a value that is not among its levels, ' ~ texts[:8] | join(', ') ~ ('...' if texts[8:] else '.')}]) }}
+    {% if levels is string or levels | length not in range(2, 1001) %}
+        {% do sqlroc.refuse('levels must list 2 to 1000 values, in rising order.') %}
+    {% endif %}
+    {{ return([{'when': sqlroc.plain_text(column.value) ~ "\n            not in ('', 'NaN', 'nan', "
+            ~ sqlroc.text_constants(texts) ~ ')',
+        'message': 'score ' ~ column.name ~ ' holds a value that is not among its levels, ' ~ texts[:8] | join(', ')
+            ~ ('...' if texts[8:] else '.')}]) }}
 {% endmacro %}
 
 
@@ -75,23 +88,37 @@
     rows of that score; without, for the rows of all models together, which have the column `model`.
 #}
 {% macro by_model(input, score, values, otherwise='null') %}
-    {% if not input.model and (score or not input.is_listed) %}{{ return(values.get((score or input.scores[0]).name, otherwise)) }}{% endif %}
+    {% if not input.model and (score or not input.is_listed) %}
+        {{ return(values.get((score or input.scores[0]).name, otherwise)) }}
+    {% endif %}
     {% if input.is_listed %}
         {% set options = {} %}
-        {% for listed in input.scores %}{% do options.update({loop.index: values.get(listed.name, otherwise)}) %}{% endfor %}
+        {% for listed in input.scores %}
+            {% do options.update({loop.index: values.get(listed.name, otherwise)}) %}
+        {% endfor %}
         {{ return(sqlroc.case_of('model', options)) }}
     {% endif %}
     {% set branches = [] %}
-    {% for name, sql in values.items() %}{% do branches.append('when ' ~ sqlroc.text_constant(name) ~ ' then ' ~ sql) %}{% endfor %}
+    {% for name, sql in values.items() %}
+        {% do branches.append('when ' ~ sqlroc.text_constant(name) ~ ' then ' ~ sql) %}
+    {% endfor %}
     {% set model = sqlroc.as_text(input.model.value) if score else 'model' %}
-    {{ return('case ' ~ model ~ ' ' ~ branches | join('\n            ') ~ '\n            else ' ~ otherwise ~ ' end' if branches else otherwise) }}
+    {{ return('case ' ~ model ~ ' ' ~ branches | join('\n            ') ~ '\n            else ' ~ otherwise ~ ' end'
+            if branches
+        else otherwise) }}
 {% endmacro %}
 
 
 {% macro by_direction(input, score, if_higher, if_lower) %}
-    {% if input.direction is not mapping %}{{ return(sqlroc.choose(input.direction, {'higher': if_higher, 'lower': if_lower})) }}{% endif %}
+    {% if input.direction is not mapping %}
+        {{ return(sqlroc.choose(input.direction, {'higher': if_higher, 'lower': if_lower})) }}
+    {% endif %}
     {% set lower = {} %}
-    {% for name, way in input.direction.items() %}{% if way == 'lower' %}{% do lower.update({name | string: if_lower}) %}{% endif %}{% endfor %}
+    {% for name, way in input.direction.items() %}
+        {% if way == 'lower' %}
+            {% do lower.update({name | string: if_lower}) %}
+        {% endif %}
+    {% endfor %}
     {{ return(sqlroc.by_model(input, score, lower, if_higher)) }}
 {% endmacro %}
 
@@ -119,16 +146,22 @@
 
 {# A score as the result shows it: as a level, if it is the rank of one. #}
 {% macro as_level(input, value) %}
-    {% set named, are_numbers = {}, input.scores | selectattr('levels') | map(attribute='levels') | sum(start=[]) | reject('number') | list == [] %}
+    {% set named, are_numbers = {},
+        input.scores | selectattr('levels') | map(attribute='levels') | sum(start=[]) | reject('number') | list == [] %}
     {% for score in input.scores %}
         {% set branches = [] %}
         {% for level in score.levels or [] %}
-            {% do branches.append('when ' ~ loop.index ~ ' then ' ~ (sqlroc.exact_number(level) if are_numbers else sqlroc.text_constant(level))) %}
+            {% do branches.append('when ' ~ loop.index ~ ' then '
+                ~ (sqlroc.exact_number(level) if are_numbers else sqlroc.text_constant(level))) %}
         {% endfor %}
-        {% if branches %}{% do named.update({score.name: 'case ' ~ value ~ '\n        ' ~ branches | join('\n        ') ~ '\n    end'}) %}{% endif %}
+        {% if branches %}
+            {% do named.update(
+                {score.name: 'case ' ~ value ~ '\n        ' ~ branches | join('\n        ') ~ '\n    end'}) %}
+        {% endif %}
     {% endfor %}
     {% if not named %}{{ return(value) }}{% endif %}
-    {{ return(sqlroc.by_model(input, none, named, value if are_numbers else sqlroc.as_text(value)) if input.is_listed else named.values() | first) }}
+    {{ return(sqlroc.by_model(input, none, named, value if are_numbers else sqlroc.as_text(value)) if input.is_listed
+        else named.values() | first) }}
 {% endmacro %}
 
 

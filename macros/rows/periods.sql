@@ -1,4 +1,7 @@
-{# Periods. Weeks start on Monday, and a timestamp with a zone is cut in UTC. A period is a date, or for hours a timestamp. #}
+{#
+    Periods. Weeks start on Monday, and a timestamp with a zone is cut in UTC. A period is a date, or for hours a
+    timestamp.
+#}
 
 {% macro period_start(input) %}
     {% set time, starts = input.time, {} %}
@@ -14,7 +17,8 @@
 {# The period that lies `steps` after `period`. #}
 {% macro later_period(input, period, steps) %}
     {% set periods = {} %}
-    {% for every, (size, unit) in {'hour': [1, 'hour'], 'day': [1, 'day'], 'week': [7, 'day'], 'month': [1, 'month'], 'quarter': [3, 'month'], 'year': [12, 'month']}.items() %}
+    {% for every, (size, unit) in {'hour': [1, 'hour'], 'day': [1, 'day'], 'week': [7, 'day'], 'month': [1, 'month'],
+        'quarter': [3, 'month'], 'year': [12, 'month']}.items() %}
         {% set later = sqlroc.spell('later', period, sqlroc.times(steps, size | string), unit) %}
         {% do periods.update({every: later if every == 'hour' else sqlroc.spell('date', later)}) %}
     {% endfor %}

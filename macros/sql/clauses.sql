@@ -14,9 +14,14 @@
         {%- set branches = [] -%}
         {%- for sql in results -%}
             {%- set values = [] -%}
-            {%- for value, own in options.items() %}{% if own == sql %}{% do values.append(value) %}{% endif %}{% endfor -%}
+            {%- for value, own in options.items() -%}
+                {%- if own == sql -%}
+                    {%- do values.append(value) -%}
+                {%- endif -%}
+            {%- endfor -%}
             {%- set listed = sqlroc.text_constants(values) if quoted else values | join(', ') -%}
-            {%- do branches.append('when ' ~ column ~ (' = ' ~ listed if values | length == 1 else ' in (' ~ listed ~ ')') ~ ' then ' ~ sql) -%}
+            {%- do branches.append('when ' ~ column
+                ~ (' = ' ~ listed if values | length == 1 else ' in (' ~ listed ~ ')') ~ ' then ' ~ sql) -%}
         {%- endfor -%}
         {%- set is_short = branches | join | length < 80 -%}
         case{% for branch in branches %}{{ ' ' if is_short else '\n            ' }}{{ branch }}{% endfor %}{{ ' ' if is_short else '\n        ' }}end
@@ -58,7 +63,8 @@
     {%- if aggregate != 'sum' and sqlroc.dialect().extreme_by_sorting -%}
         {#- MariaDB would take a bare name for the alias of this very column. -#}
         {%- set key = 'coalesce(' ~ value ~ ')' -%}
-        first_value({{ value }}) {{ sqlroc.over(keys, [key ~ ' desc' if aggregate == 'max' else sqlroc.sorted_by(key)], none) }}
+        first_value({{ value }}) {{ sqlroc.over(keys, [key ~ ' desc' if aggregate == 'max' else sqlroc.sorted_by(key)],
+            none) }}
     {%- else -%}
         {{ aggregate }}({{ value }}) {{ sqlroc.over(keys) }}
     {%- endif -%}
@@ -75,11 +81,16 @@
 {%- endmacro %}
 
 
-{# Joins `relation` as `alias` to the rows `left` within each group, the NULL group included. `kind` is join, left_join or full. #}
+{#
+    Joins `relation` as `alias` to the rows `left` within each group, the NULL group included. `kind` is join, left_join
+    or full.
+#}
 {% macro join_on(relation, alias, left, keys, conditions=[], kind='join') %}
     {% set terms = [] %}
     {% for key in keys %}{% do terms.append(sqlroc.spell('same', left ~ '.' ~ key, alias ~ '.' ~ key)) %}{% endfor %}
-    {% if not terms + conditions and kind != 'left_join' %}{{ return('cross join ' ~ relation ~ ' as ' ~ alias) }}{% endif %}
+    {% if not terms + conditions and kind != 'left_join' %}
+        {{ return('cross join ' ~ relation ~ ' as ' ~ alias) }}
+    {% endif %}
     {% set join = 'full join ' ~ relation if kind == 'full' else sqlroc.spell(kind, relation) %}
     {{ return(join ~ ' as ' ~ alias ~ '\n        on ' ~ ((terms + conditions) | join('\n        and ') or '1 = 1')) }}
 {% endmacro %}

@@ -7,7 +7,8 @@
     {%- for row in rows %}{% do tuples.append(row | join(', ')) %}{% endfor -%}
     {%- for name in names -%}
         {%- do first.append(rows[0][loop.index0] ~ ' as ' ~ name) -%}
-        {%- do named.append(('column' if style == 'numbered values' else 'sqlroc_row.') ~ loop.index ~ ' as ' ~ name) -%}
+        {%- do named.append(('column' if style == 'numbered values' else 'sqlroc_row.') ~ loop.index ~ ' as '
+            ~ name) -%}
     {%- endfor -%}
     {%- set gap = ' ' if tuples | join | length + 4 * tuples | length < 50 else '\n        ' -%}
     {%- if style == 'values' -%}
@@ -17,7 +18,8 @@
     {%- elif style == 'tuples' -%}
         (select {{ named | join(', ') }} from (select arrayJoin([tuple({{ tuples | join('),' ~ gap ~ 'tuple(') }})]) as sqlroc_row)) as {{ alias }}
     {%- elif style == 'structs' -%}
-        (select * from unnest([struct({{ ([first | join(', ')] + tuples[1:]) | join('),' ~ gap ~ 'struct(') }})])) as {{ alias }}
+        (select * from unnest([struct({{ ([first | join(', ')]
+            + tuples[1:]) | join('),' ~ gap ~ 'struct(') }})])) as {{ alias }}
     {%- else -%}
         (select {{ ([first | join(', ')] + tuples[1:]) | join(gap ~ 'union all select ') }}) as {{ alias }}
     {%- endif -%}
@@ -32,7 +34,10 @@
 {%- endmacro %}
 
 
-{# The whole numbers from 0 to below `count`. Without a function for it they are made digit by digit, so it must be a number. #}
+{#
+    The whole numbers from 0 to below `count`. Without a function for it they are made digit by digit, so it must be a
+    number.
+#}
 {% macro numbers_below(alias, name, count) -%}
     {%- if sqlroc.dialect().numbers -%}
         {{ sqlroc.spell('numbers', sqlroc.exact_number(count), name) }} as {{ alias }}

@@ -1,6 +1,7 @@
 {#
-    Failing a query with a message. A check is {'when': SQL or a list of alternatives, 'message': parts}; a part
-    is text, or [SQL] for text from the row. The error is raised in a WHERE, as engines drop a check that sits in an unused column.
+    Failing a query with a message. A check is {'when': SQL or a list of alternatives, 'message': parts}; a part is
+    text, or [SQL] for text from the row. The error is raised in a WHERE, as engines drop a check that sits in an unused
+    column.
 #}
 
 {% macro message_of(check, margin) -%}
@@ -46,7 +47,8 @@
         case{{ sqlroc.check_branches(checks, margin + 4, fail=true) }}{{ end }}    else {{ otherwise or 'true' }} end
     {%- else -%}
         {#- Not `= 1`: a planner would expect almost no rows to pass. -#}
-        {{ sqlroc.as_whole('case' ~ sqlroc.check_branches(checks, margin + 4) ~ end ~ ('    when ' ~ otherwise ~ " then '1' else '0' end" if otherwise else "    else '1' end")) }} <> 0
+        {{ sqlroc.as_whole('case' ~ sqlroc.check_branches(checks, margin + 4) ~ end
+            ~ ('    when ' ~ otherwise ~ " then '1' else '0' end" if otherwise else "    else '1' end")) }} <> 0
     {%- endif -%}
 {%- endmacro %}
 
@@ -58,13 +60,15 @@
         {% set passed = sqlroc.extended(query, relation, name, {}, use=use) %}
     {% elif query.problems_only %}
         {% set column = 'problem_' ~ (query.guards | length + 1) %}
-        {% set problems = sqlroc.extended(query, relation, 'problems', {column: 'case' ~ sqlroc.check_branches(checks, 12) ~ ' end'}) %}
+        {% set problems = sqlroc.extended(query, relation, 'problems',
+            {column: 'case' ~ sqlroc.check_branches(checks, 12) ~ ' end'}) %}
         {% do query.guards.append([problems.name, column]) %}
         {% set passed = sqlroc.extended(query, problems, name, {}, where=[column ~ ' is null']) %}
     {% else %}
         {% set passed = sqlroc.extended(query, relation, name, {}, where=[sqlroc.failing(checks)], use=use) %}
     {% endif %}
-    {{ return(dict(passed, checks=[], riding={'n_missing': relation.riding.n_missing} if 'n_missing' in relation.riding else {})) }}
+    {{ return(dict(passed, checks=[],
+        riding={'n_missing': relation.riding.n_missing} if 'n_missing' in relation.riding else {})) }}
 {% endmacro %}
 
 

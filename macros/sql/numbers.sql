@@ -31,23 +31,28 @@
 {% macro exact_number(value) -%}
     {%- set digits = value | string -%}
     {%- if value is none -%} {{ sqlroc.null_double() }}
-    {%- elif value is string -%} {{ value if value.is_exact is defined else sqlroc.spell('pasted_number', value) if value.is_scalar is defined else '(' ~ value ~ ')' }}
+    {%- elif value is string -%} {{ value if value.is_exact is defined
+        else sqlroc.spell('pasted_number', value) if value.is_scalar is defined
+        else '(' ~ value ~ ')' }}
     {%- elif value is not number or value is boolean or value != value -%} {% do sqlroc.refuse('expected a number, not ' ~ value ~ '.') %}
     {%- elif 'inf' in digits | lower -%} ({{ '-' if value < 0 }}{{ sqlroc.dialect().infinity }})
-    {%- else -%} {{ '(' if value < 0 }}{{ sqlroc.double_constant(digits) if value is float else digits }}{{ ')' if value < 0 }}
+    {%- else -%} {{ '(' if value < 0 }}{{ sqlroc.double_constant(digits) if value is float
+        else digits }}{{ ')' if value < 0 }}
     {%- endif -%}
 {%- endmacro %}
 
 
 {# A number as a double, for arithmetic. #}
 {% macro real_number(value) -%}
-    {{ sqlroc.as_double(value) if value is string else sqlroc.exact_number(value | float if value is number else value) }}
+    {{ sqlroc.as_double(value) if value is string
+        else sqlroc.exact_number(value | float if value is number else value) }}
 {%- endmacro %}
 
 
 {# `sql`, or `otherwise` where an optional `value` turns out not to be given. #}
 {% macro if_given(value, sql, otherwise='null') -%}
-    {{ 'case when ' ~ value ~ ' is null then ' ~ otherwise ~ ' else ' ~ sql ~ ' end' if value.is_optional is defined else sql }}
+    {{ 'case when ' ~ value ~ ' is null then ' ~ otherwise ~ ' else ' ~ sql ~ ' end' if value.is_optional is defined
+        else sql }}
 {%- endmacro %}
 
 

@@ -6,14 +6,16 @@
 
 
 {% macro require(name, value, purpose) %}
-    {% if value is none or value == '' or value == [] %}{% do sqlroc.refuse(name ~ ' is needed: ' ~ purpose ~ '.') %}{% endif %}
+    {% if value is none or value == '' or value == [] %}{% do sqlroc.refuse(name ~ ' is needed: ' ~ purpose
+        ~ '.') %}{% endif %}
 {% endmacro %}
 
 
 {# Refuses each of `names` that the caller gave. #}
 {% macro require_absent(arguments, names, reason) %}
     {% for name in names %}
-        {% if arguments.get(name) is not none %}{% do sqlroc.refuse(name ~ ' cannot be used ' ~ reason ~ '.') %}{% endif %}
+        {% if arguments.get(name) is not none %}{% do sqlroc.refuse(name ~ ' cannot be used ' ~ reason
+            ~ '.') %}{% endif %}
     {% endfor %}
 {% endmacro %}
 

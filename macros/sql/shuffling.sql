@@ -4,7 +4,10 @@
 #}
 {% macro shuffled(query, relation, number, seed) %}
     {% set prime = '2147483647' %}
-    {% set first = sqlroc.extended(query, relation, 'drawn', {'x': sqlroc.spell('mod', number ~ ' + ' ~ sqlroc.as_whole(sqlroc.exact_number(seed)) ~ ' * 48271', prime)}, use='fenced') %}
-    {% set second = sqlroc.extended(query, first, 'mixed', {'y': sqlroc.spell('mod', 'x * x + 12345', prime)}, use='fenced') %}
+    {% set first = sqlroc.extended(query, relation, 'drawn',
+        {'x': sqlroc.spell('mod', number ~ ' + ' ~ sqlroc.as_whole(sqlroc.exact_number(seed)) ~ ' * 48271', prime)},
+        use='fenced') %}
+    {% set second = sqlroc.extended(query, first, 'mixed', {'y': sqlroc.spell('mod', 'x * x + 12345', prime)},
+        use='fenced') %}
     {{ return([second, sqlroc.spell('mod', 'y * y + x', prime), sqlroc.spell('mod', 'y * x + y', prime)]) }}
 {% endmacro %}

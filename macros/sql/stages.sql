@@ -7,7 +7,10 @@
     checks      what must hold of those, until a stage raises the error
 #}
 
-{# With `problems_only`, no check fails the query. Its result is then the first problem, of the 'first' guard or of 'all'. #}
+{#
+    With `problems_only`, no check fails the query. Its result is then the first problem, of the 'first' guard or of
+    'all'.
+#}
 {% macro new_query(problems_only=none) %}
     {{ return({'stages': {}, 'guards': [], 'problems_only': problems_only}) }}
 {% endmacro %}
@@ -23,7 +26,8 @@
     {% set taken = namespace(name='sqlroc_' ~ name) %}
     {% for number in range(2, 99) %}
         {% if taken.name not in query.stages %}
-            {% do query.stages.update({taken.name: ('/* ' ~ note ~ ' */\n' if note else '') ~ taken.name ~ ' ' ~ opening ~ ' (\n    ' ~ sql ~ closing ~ '\n)'}) %}
+            {% do query.stages.update({taken.name: ('/* ' ~ note ~ ' */\n' if note else '') ~ taken.name ~ ' ' ~ opening
+                ~ ' (\n    ' ~ sql ~ closing ~ '\n)'}) %}
             {{ return(taken.name) }}
         {% endif %}
         {% set taken.name = 'sqlroc_' ~ name ~ '_' ~ number %}
@@ -36,7 +40,9 @@
     {% set items = [] %}
     {% for part in columns %}
         {% if part is mapping %}
-            {% for name, sql in part.items() %}{% do items.append(name if sql == name else sql ~ ' as ' ~ name) %}{% endfor %}
+            {% for name, sql in part.items() %}
+                {% do items.append(name if sql == name else sql ~ ' as ' ~ name) %}
+            {% endfor %}
         {% else %}
             {% do items.extend([part] if part is string else part) %}
         {% endif %}
@@ -49,14 +55,16 @@
 {% macro select(columns, from, joins=[], where=[], group_by=[], order_by=[], margin=4) -%}
     {%- set items, lines, indent = sqlroc.select_items(columns), [], '\n' ~ ' ' * margin -%}
     {%- for item in items -%}
-        {%- if lines and item | length <= 50 and loop.previtem | length <= 50 and lines[-1] | length + item | length <= 100 -%}
+        {%- if lines and item | length <= 50 and loop.previtem | length <= 50
+            and lines[-1] | length + item | length <= 100 -%}
             {%- do lines.append(lines.pop() ~ ', ' ~ item) -%}
         {%- else -%}
             {%- do lines.append(item) -%}
         {%- endif -%}
     {%- endfor -%}
     {%- set listed = items | join(', ') -%}
-    select{{ ' ' ~ listed if listed | length <= 108 and '\n' not in listed else indent ~ '    ' ~ lines | join(',' ~ indent ~ '    ') }}
+    select{{ ' ' ~ listed if listed | length <= 108 and '\n' not in listed
+        else indent ~ '    ' ~ lines | join(',' ~ indent ~ '    ') }}
     {{- indent }}from {{ ([from] + joins) | join(indent) }}
     {{- indent ~ 'where ' ~ where | join(indent ~ '    and ') if where }}
     {{- indent ~ 'group by ' ~ group_by | join(', ') if group_by }}
@@ -65,8 +73,10 @@
 
 
 {# The next stage: `columns` of `relation`, which is called `alias` if there is one. #}
-{% macro then(query, relation, name, columns, joins=[], where=[], group_by=[], alias=none, note=none, use=none, order_by=[]) %}
-    {% set sql = sqlroc.select(columns, relation.name ~ (' as ' ~ alias if alias else ''), joins, where, group_by, order_by) %}
+{% macro then(query, relation, name, columns, joins=[], where=[], group_by=[], alias=none, note=none, use=none,
+    order_by=[]) %}
+    {% set sql = sqlroc.select(columns, relation.name ~ (' as ' ~ alias if alias else ''), joins, where, group_by,
+        order_by) %}
     {{ return(dict(relation, name=sqlroc.add_stage(query, name, sql, note, use))) }}
 {% endmacro %}
 

@@ -11,7 +11,8 @@
     {% set text = namespace(value=value | string) %}
     {% for old, new in escapes %}
         {% if new is none and old in text.value %}
-            {% do sqlroc.refuse(target.type ~ ' would read part of the name ' ~ value ~ ' as a variable. Rename the column.') %}
+            {% do sqlroc.refuse(
+                target.type ~ ' would read part of the name ' ~ value ~ ' as a variable. Rename the column.') %}
         {% endif %}
         {% set text.value = text.value.replace(old, new or '') %}
     {% endfor %}
@@ -65,7 +66,9 @@
     {%- set has_function = sqlroc.dialect().comma_list is not none -%}
     {%- set listed -%}
         {%- for part in parts -%}
-            {{ (',' if has_function else '') ~ (' ' if loop.index0 % per_line else gap) ~ ('' if has_function else '|| ') if not loop.first }}
+            {{ (',' if has_function else '') ~ (' ' if loop.index0 % per_line else gap)
+                    ~ ('' if has_function else '|| ')
+                if not loop.first }}
             {{- part if has_function else "coalesce(', ' || " ~ part ~ ", '')" }}
         {%- endfor -%}
     {%- endset -%}
@@ -75,5 +78,6 @@
 
 {# Text fit for a comment or a made-up name: nothing that could end it, or that a driver or BI tool would fill in. #}
 {% macro inert(text, allowed=' _.,()') -%}
-    {%- for character in (text | string)[:60] %}{{ character if character.isalnum() or character in allowed else '_' }}{% endfor -%}
+    {%- for character in (text | string)[:60] %}{{ character if character.isalnum() or character in allowed
+        else '_' }}{% endfor -%}
 {%- endmacro %}

@@ -1,7 +1,8 @@
 {% macro about_summary() %}{{ return({
     'name': 'summary',
     'summary': 'The AUC with its interval, prevalence, Gini, average precision and KS.',
-    'notes': 'One row for each curve. What needs a class that is absent is NULL. With confidence=None there is no interval.',
+    'notes': 'One row for each curve. What needs a class that is absent is NULL. '
+        ~ 'With confidence=None there is no interval.',
     'arguments': {'confidence': 0.95, 'interval': 'logit'},
     'may_be_none': ['confidence'],
     'columns': sqlroc.class_count_columns() + sqlroc.auc_columns()[:2]
@@ -11,5 +12,6 @@
 
 
 {% macro summary(source=none) %}
-    {{ return(sqlroc.areas(sqlroc.read_input(sqlroc.about_summary(), source, varargs, kwargs), ['auc', 'average_precision', 'ks'])) }}
+    {{ return(sqlroc.areas(sqlroc.read_input(sqlroc.about_summary(), source, varargs, kwargs),
+        ['auc', 'average_precision', 'ks'])) }}
 {% endmacro %}

@@ -22,26 +22,43 @@
 
 {% macro estimated_metrics(source=none) %}
     {% set input = sqlroc.read_input(sqlroc.about_estimated_metrics(), source, varargs, kwargs) %}
-    {% if input.threshold_is_column %}{% do sqlroc.refuse('threshold must be a number here, or one per model.') %}{% endif %}
-    {% if input.costs and not input.has_threshold %}{% do sqlroc.require('threshold', none, 'the score from which a case is flagged, for the costs') %}{% endif %}
+    {% if input.threshold_is_column %}
+        {% do sqlroc.refuse('threshold must be a number here, or one per model.') %}
+    {% endif %}
+    {% if input.costs and not input.has_threshold %}
+        {% do sqlroc.require('threshold', none, 'the score from which a case is flagged, for the costs') %}
+    {% endif %}
     {% set query, has_fit = sqlroc.new_query(input.arguments.problems_only), input.arguments.fit is not none %}
-    {% set rows = sqlroc.rows(query, input, ['_flag_cost', '_pass_cost'], faults=[] if has_fit else sqlroc.probability_faults(input), judged=input.has_threshold) %}
-    {% set rows = sqlroc.as_expected(query, input, sqlroc.with_fitted(query, input, rows) if has_fit else sqlroc.extended(query, rows, 'chances', {'p': sqlroc.as_double('score')})) %}
-    {% set sums = sqlroc.as_aggregates(sqlroc.ranking_sums(input, sqlroc.curve_columns(), ['auc', 'average_precision'])) %}
+    {% set rows = sqlroc.rows(query, input, ['_flag_cost', '_pass_cost'],
+        faults=[] if has_fit else sqlroc.probability_faults(input), judged=input.has_threshold) %}
+    {% set rows = sqlroc.as_expected(query, input,
+        sqlroc.with_fitted(query, input, rows) if has_fit
+            else sqlroc.extended(query, rows, 'chances', {'p': sqlroc.as_double('score')})) %}
+    {% set sums = sqlroc.as_aggregates(sqlroc.ranking_sums(input, sqlroc.curve_columns(),
+        ['auc', 'average_precision'])) %}
     {% set curve = sqlroc.curve_to_sum(query, input, rows, sums.values() | list, 'nothing') %}
-    {% set totals = sqlroc.curve_sums(query, curve, 'totals', sqlroc.merged(sums, sqlroc.sums_at_threshold(input, curve) if input.has_threshold else {})) %}
-    {% set relation, columns = sqlroc.threshold_columns(query, dict(input, is_whole=false), totals) if input.has_threshold else [totals, {}] %}
-    {{ return(sqlroc.result(query, input, relation, sqlroc.merged(columns, sqlroc.as_they_are(['n_positive', 'n_negative', 'n_missing']), sqlroc.ranking_columns(input),
-        {'prevalence': sqlroc.ratio('n_positive', 'n_positive + n_negative')}))) }}
+    {% set totals = sqlroc.curve_sums(query, curve, 'totals',
+        sqlroc.merged(sums, sqlroc.sums_at_threshold(input, curve) if input.has_threshold else {})) %}
+    {% set relation, columns = sqlroc.threshold_columns(query, dict(input, is_whole=false), totals)
+            if input.has_threshold
+        else [totals, {}] %}
+    {{ return(sqlroc.result(query, input, relation,
+        sqlroc.merged(columns, sqlroc.as_they_are(['n_positive', 'n_negative', 'n_missing']),
+            sqlroc.ranking_columns(input), {'prevalence': sqlroc.ratio('n_positive', 'n_positive + n_negative')}))) }}
 {% endmacro %}
 
 
 {# `rows` with p, the fit's probability. A row whose group has no fit loses its score. #}
 {% macro with_fitted(query, input, rows) %}
-    {% set map = sqlroc.fitted_map(query, input, input.groups | map(attribute='alias') | list + (['model'] if input.has_models else [])) %}
-    {% set keys = input.groups | map(attribute='column') | list + ([sqlroc.model_name(input)] if input.has_models else []) %}
-    {% set own = sqlroc.extended(query, rows, 'own_scores', {'x': sqlroc.as_double(sqlroc.oriented(input, none, 'score')), 'sqlroc_row': '1'}) %}
-    {{ return(sqlroc.then(query, own, 'chances', [sqlroc.merged(sqlroc.as_they_are(rows.columns), {'score': 'case when sqlroc_found = 1 then score end', 'p': sqlroc.fitted_probability(input, 'x')})],
+    {% set map = sqlroc.fitted_map(query, input,
+        input.groups | map(attribute='alias') | list + (['model'] if input.has_models else [])) %}
+    {% set keys = input.groups | map(attribute='column') | list
+        + ([sqlroc.model_name(input)] if input.has_models else []) %}
+    {% set own = sqlroc.extended(query, rows, 'own_scores',
+        {'x': sqlroc.as_double(sqlroc.oriented(input, none, 'score')), 'sqlroc_row': '1'}) %}
+    {{ return(sqlroc.then(query, own, 'chances',
+        [sqlroc.merged(sqlroc.as_they_are(rows.columns),
+            {'score': 'case when sqlroc_found = 1 then score end', 'p': sqlroc.fitted_probability(input, 'x')})],
         [sqlroc.join_to_fit(input, map, keys, 'x')], use='streamed')) }}
 {% endmacro %}
 
@@ -51,11 +68,15 @@
     {% set amounts, measures = dict(rows.amounts), {} %}
     {% for suffix, names in rows.measures.items() %}
         {% for class, share in {'positives': sqlroc.without_underflow('p', '1e-30'), 'negatives': '(1 - p)'}.items() %}
-            {% set own = names | unique | list if input.shape == 'score counts' else [names[loop.index0]] | select | list %}
+            {% set own = names | unique | list if input.shape == 'score counts'
+                else [names[loop.index0]] | select | list %}
             {% set terms = [] %}
             {% for name in own %}{% do terms.append(rows.amounts[name]) %}{% endfor %}
-            {% do amounts.update({'expected_' ~ class ~ suffix: sqlroc.times(sqlroc.grouped(terms | join(' + ')), share)} if own else {}) %}
-            {% do measures.update({suffix: measures.get(suffix, []) + ['expected_' ~ class ~ suffix if own else none]}) %}
+            {% do amounts.update(
+                {'expected_' ~ class ~ suffix: sqlroc.times(sqlroc.grouped(terms | join(' + ')), share)} if own
+                    else {}) %}
+            {% do measures.update({suffix: measures.get(suffix, [])
+                + ['expected_' ~ class ~ suffix if own else none]}) %}
         {% endfor %}
     {% endfor %}
     {{ return(dict(rows, amounts=amounts, measures=measures)) }}
