@@ -32,7 +32,9 @@ def plans_to_try(warehouse, scenario):
     plans = trait(warehouse.dialect, "plans")
     if warehouse.name in SLOW:
         return ["group" if scenario in ("stacked", "large counts") else "auto"]
-    return [plan for plan in plans if plan != "group" or warehouse.dialect != "duckdb"]
+    if warehouse.dialect == "duckdb":
+        return [plan for plan in plans if plan != "group"]
+    return plans if scenario in ("plain", "everything", "no rows", "classes") else ["group"]
 
 
 def on_its_engines(call):

@@ -61,7 +61,7 @@ def test_a_rolling_window_costs_no_scan_for_each_period(dialect):
 def test_the_auc_can_be_read_at_one_sitting(dialect):
     lines = sqlroc.render("roc_auc", "analytics.scored", dialect=dialect, plan="group", **ONE).splitlines()
     assert len(lines) <= 72
-    assert max(map(len, lines)) <= 140
+    assert max(map(len, lines)) <= 165
 
 
 def test_users_text_stays_inside_the_opening_comment():

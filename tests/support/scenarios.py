@@ -197,7 +197,10 @@ def stored_arguments(warehouse, macro, scenario):
 def run(warehouse, macro, scenario, plan):
     table, inputs, own = stored_arguments(warehouse, macro, scenario)
     rows = getattr(warehouse.evaluate(table, plan=plan, **inputs), macro)(**own).rows()
-    return sorted(rows, key=lambda row: row["n"]) if declaration(macro).gives_rows else rows
+    if not declaration(macro).gives_rows:
+        return rows
+    # SQLite has the user's dates as text.
+    return [row | {"seen": str(row["seen"])} for row in sorted(rows, key=lambda row: row["n"])]
 
 
 @cache
