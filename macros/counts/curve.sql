@@ -15,8 +15,11 @@
     the rows of a curve in theirs, or is none if they come so.
 #}
 {% macro curve(query, input, rows, merges='nothing', refine=none, ends=false, cohort=false) %}
-    {% if input.shape == 'threshold counts' %}{{ return(sqlroc.threshold_table(query, input, rows, cohort)) }}{% endif %}
-    {% set running = sqlroc.planned(query, input, rows, {'merges': merges, 'refine': refine, 'ends': ends, 'is_summed': false, 'uses': none}) %}
+    {% if input.shape == 'threshold counts' %}
+        {{ return(sqlroc.threshold_table(query, input, rows, cohort)) }}
+    {% endif %}
+    {% set running = sqlroc.planned(query, input, rows,
+        {'merges': merges, 'refine': refine, 'ends': ends, 'is_summed': false, 'uses': none}) %}
     {% set opened = running if running.get('is_opened') else sqlroc.with_opening_row(query, running, ends) %}
     {% set curve = sqlroc.extended(query, opened, 'curve', sqlroc.not_flagged(opened)) %}
     {{ return(dict(curve, order=none if running.get('is_in_order') else [sqlroc.along_curve('r.score')],
@@ -25,12 +28,14 @@
 
 
 {#
-    The same rows for a macro that only adds them up, with curve_sums. That is cheaper: there is no opening row, tn or fn,
-    rows with a NULL score add nothing, and the checks may still be riding. `uses` is the SQL that will read the rows.
+    The same rows for a macro that only adds them up, with curve_sums. That is cheaper: there is no opening row, tn or
+    fn, rows with a NULL score add nothing, and the checks may still be riding. `uses` is the SQL that will read the
+    rows.
 #}
 {% macro curve_to_sum(query, input, rows, uses, merges='negatives') %}
     {% if input.shape == 'threshold counts' %}{{ return(sqlroc.threshold_table(query, input, rows, true)) }}{% endif %}
-    {{ return(sqlroc.planned(query, input, rows, {'merges': merges, 'refine': none, 'ends': false, 'is_summed': true, 'uses': sqlroc.words_in(uses)})) }}
+    {{ return(sqlroc.planned(query, input, rows,
+        {'merges': merges, 'refine': none, 'ends': false, 'is_summed': true, 'uses': sqlroc.words_in(uses)})) }}
 {% endmacro %}
 
 
@@ -50,15 +55,22 @@
 {% endmacro %}
 
 
-{# The first row of each curve, whose `place` is 1, is taken twice, and one copy emptied. Rows with no score are dropped. #}
+{#
+    The first row of each curve, whose `place` is 1, is taken twice, and one copy emptied. Rows with no score are
+    dropped.
+#}
 {% macro with_opening_row(query, running, ends) %}
     {% set columns = {'score': 'case when counted = 1 then score end'} %}
-    {% for name in sqlroc.in_every_measure(running, ['positives', 'negatives', 'tp', 'fp']) %}{% do columns.update({name: 'counted * ' ~ name}) %}{% endfor %}
+    {% for name in sqlroc.in_every_measure(running, ['positives', 'negatives', 'tp', 'fp']) %}
+        {% do columns.update({name: 'counted * ' ~ name}) %}
+    {% endfor %}
     {% if ends %}
         {% do columns.update({'top_score': 'case when counted = 1 then top_score end',
             'next_score': 'case when counted = 1 or score is null then next_score else top_score end'}) %}
     {% endif %}
-    {{ return(sqlroc.then(query, running, 'opened', [running.curve_keys, columns, sqlroc.in_every_measure(running, ['n_positive', 'n_negative']), 'n_missing'],
-        ['cross join ' ~ sqlroc.constant_column('copies', 'counted', [0, 1])], ['(counted = 1 and score is not null or counted = 0 and place = 1)'],
+    {{ return(sqlroc.then(query, running, 'opened',
+        [running.curve_keys, columns, sqlroc.in_every_measure(running, ['n_positive', 'n_negative']), 'n_missing'],
+        ['cross join ' ~ sqlroc.constant_column('copies', 'counted', [0, 1])],
+        ['(counted = 1 and score is not null or counted = 0 and place = 1)'],
         note='Each curve opens with a row that flags nobody.')) }}
 {% endmacro %}

@@ -16,10 +16,14 @@
     {% set edges = '(select edges from ' ~ edges ~ ')' %}
     {% set gap = 'width_bucket(' ~ score ~ ', ' ~ edges ~ ')' %}
     {#- Behind a fence the planner no longer expects a group for each row, and so shares the work out. #}
-    {% set placed = sqlroc.extended(query, sqlroc.extended(query, rows, 'fenced', {}, use='fenced'), 'placed', {'gap': gap,
-        'edge': 'case when ' ~ edges ~ ' is null\n            or ' ~ score ~ ' = ' ~ edges ~ '[' ~ gap ~ ']\n            then score end'}) %}
+    {% set placed = sqlroc.extended(query, sqlroc.extended(query, rows, 'fenced', {}, use='fenced'), 'placed',
+        {'gap': gap,
+            'edge': 'case when ' ~ edges ~ ' is null\n            or ' ~ score ~ ' = ' ~ edges ~ '[' ~ gap
+                ~ ']\n            then score end'}) %}
     {% set gaps = sqlroc.folded(query, dict(placed, within=['gap', 'edge'], ends={'score': ['min', 'score']}), none) %}
-    {% set is_new = 'edge is null and score is not null and ' ~ sqlroc.class_conditions(gaps.label, gaps.label.column).positive %}
-    {{ return(dict(gaps, within=[], ends={}, riding=dict(gaps.riding, new_positive=['max', sqlroc.value_where(is_new, '1')]),
-        checks=gaps.checks + [{'when': 'new_positive = 1', 'message': [sqlroc.unstable_source()]}])) }}
+    {% set is_new = 'edge is null and score is not null and '
+        ~ sqlroc.class_conditions(gaps.label, gaps.label.column).positive %}
+    {{ return(
+        dict(gaps, within=[], ends={}, riding=dict(gaps.riding, new_positive=['max', sqlroc.value_where(is_new, '1')]),
+            checks=gaps.checks + [{'when': 'new_positive = 1', 'message': [sqlroc.unstable_source()]}])) }}
 {% endmacro %}

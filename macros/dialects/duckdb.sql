@@ -25,7 +25,7 @@
     'kept': 'as materialized',
     'streamed': 'as not materialized',
     'has_recursion': true,
-    'has_asof_join': true,
+    'searches_lists': true,
     'fail': 'error({0})',
     'plans': ['group', 'ranges', 'sort'],
     'may_probe': true,

@@ -77,7 +77,7 @@
     'groups_by_sorting': false,
     'is_among': '{0} in (select {1} from {2})',
     'has_recursion': false,
-    'has_asof_join': false,
+    'searches_lists': false,
 
     'fail': none,
     'fail_quotes_its_text': false,

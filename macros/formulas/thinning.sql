@@ -4,14 +4,17 @@
 #}
 {% macro thinned(query, curve, points) %}
     {% set keys, stretches = curve.curve_keys, '(' ~ sqlroc.real_number(points) ~ ' - 1)' %}
-    {% set placed = sqlroc.extended(query, curve, 'stretches', {
-        'stretch': sqlroc.as_whole('floor(' ~ sqlroc.curve_share('tn', 'fn') ~ ' * ' ~ stretches ~ ' + 1e-9)'), 'curve_rows': 'count(*) ' ~ sqlroc.over(keys)}) %}
+    {% set placed = sqlroc.extended(query, curve, 'stretches',
+        {'stretch': sqlroc.as_whole('floor(' ~ sqlroc.curve_share('tn', 'fn') ~ ' * ' ~ stretches ~ ' + 1e-9)'),
+            'curve_rows': 'count(*) ' ~ sqlroc.over(keys)}) %}
     {% set is_short = 'curve_rows <= ' ~ sqlroc.real_number(points) %}
     {% set candidates = sqlroc.extended(query, placed, 'candidates', {
         'place_down': 'row_number() ' ~ sqlroc.over(keys + ['stretch'], [sqlroc.along_curve()], none),
         'place_up': 'row_number() ' ~ sqlroc.over(keys, [sqlroc.sorted_by('score')], none)},
         where=['(' ~ is_short ~ ' or ' ~ sqlroc.starts_stretch(stretches) ~ ')'] if 'is_closed' not in curve else []) %}
-    {{ return(dict(sqlroc.extended(query, candidates, 'thinned', {}, where=['(' ~ is_short ~ ' or score is null or place_up = 1\n        or (place_down = 1 and stretch > 0 and stretch < ' ~ stretches ~ '))']),
+    {{ return(dict(sqlroc.extended(query, candidates, 'thinned', {}, where=['(' ~ is_short
+            ~ ' or score is null or place_up = 1\n        or (place_down = 1 and stretch > 0 and stretch < ' ~ stretches
+            ~ '))']),
         order=[sqlroc.along_curve('r.score')])) }}
 {% endmacro %}
 

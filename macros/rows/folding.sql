@@ -5,7 +5,8 @@
 {% macro folded(query, rows, score='score', spell=true, use=none, note=none) %}
     {% set label = rows.label %}
     {% set scores = {'score': score} if 'score' in rows.columns and score else {} %}
-    {% set by = sqlroc.merged(sqlroc.as_they_are(rows.curve_keys), scores, sqlroc.as_they_are(rows.within + ([label.column] if label else []))) %}
+    {% set by = sqlroc.merged(sqlroc.as_they_are(rows.curve_keys), scores,
+        sqlroc.as_they_are(rows.within + ([label.column] if label else []))) %}
     {% set sums = {} %}
     {% for name, sql in rows.amounts.items() %}
         {% do sums.update({name: sqlroc.as_double('count(*)') if sql == '1' else 'sum(' ~ sql ~ ')'}) %}
@@ -17,8 +18,10 @@
     {% endfor %}
     {% set spells = spell and label and label.is_spelt and label.column == 'label' %}
     {% set spelling = {'spelling': sqlroc.spelling('label')} if spells else {} %}
-    {% set folded = sqlroc.summed(query, rows, 'folded', by, sqlroc.merged(spelling, sums, more), last=false, note=note, use=use) %}
-    {{ return(dict(folded, amounts=sqlroc.as_they_are(sums), ends=ends, is_folded=true, label=dict(label, column='spelling') if spells else label,
+    {% set folded = sqlroc.summed(query, rows, 'folded', by, sqlroc.merged(spelling, sums, more), last=false, note=note,
+        use=use) %}
+    {{ return(dict(folded, amounts=sqlroc.as_they_are(sums), ends=ends, is_folded=true,
+        label=dict(label, column='spelling') if spells else label,
         columns=by | list + spelling | list + sums | list + more | list + folded.riding | list)) }}
 {% endmacro %}
 

@@ -1,8 +1,12 @@
-{# Scores that are changed before they are counted: rounded by `digits` or `decimals`, and moved onto a threshold that they reach. #}
+{#
+    Scores that are changed before they are counted: rounded by `digits` or `decimals`, and moved onto a threshold that
+    they reach.
+#}
 
 {% macro snapped(query, input, rows) %}
     {% set cut = sqlroc.cut_of(input) %}
-    {{ return(sqlroc.with_replaced(query, rows, 'snapped', {'score': 'case when flagged = 1 and score < ' ~ cut ~ '\n            then ' ~ cut ~ ' else score end'},
+    {{ return(sqlroc.with_replaced(query, rows, 'snapped',
+        {'score': 'case when flagged = 1 and score < ' ~ cut ~ '\n            then ' ~ cut ~ ' else score end'},
         ['flagged'], 'A flagged score that is narrow or rounded may lie just under the threshold.')) }}
 {% endmacro %}
 
@@ -10,7 +14,8 @@
 {# What `reaches` needs to know of the scores' width, once they are doubles. #}
 {% macro rounding_width(input) %}
     {% set types = input.scores | map(attribute='type') | unique | list %}
-    {% if types | reject('in', ['integer', 'double', 'decimal']) | list == [] or (types == [''] and not sqlroc.dialect().is_single) %}
+    {% if types | reject('in', ['integer', 'double', 'decimal']) | list == []
+        or (types == [''] and not sqlroc.dialect().is_single) %}
         {{ return({'type': 'double'}) }}
     {% endif %}
     {{ return({'type': types[0]} if types | length == 1 and types[0] else {'type': '', 'is_single': 'is_single = 1'}) }}
@@ -24,16 +29,21 @@
 #}
 {% macro rounded(query, input, rows, suffix='') %}
     {% set score, digits, decimals = 'score' ~ suffix, input.arguments.digits, input.arguments.get('decimals') %}
-    {% if digits is not none and decimals is not none %}{% do sqlroc.refuse('decimals cannot be used with digits.') %}{% endif %}
+    {% if digits is not none and decimals is not none %}{% do sqlroc.refuse('decimals cannot be used with '
+        ~ 'digits.') %}{% endif %}
     {% set size, width = 'abs(' ~ score ~ ')', sqlroc.rounding_width(input) %}
     {% set width = dict(width, is_single='is_single' ~ suffix ~ ' = 1') if 'is_single' in width else width %}
     {% set scale = sqlroc.scale_for_digits(size, digits) if digits is not none
-        else sqlroc.value_where(size ~ ' < ' ~ sqlroc.double_constant('4e15') ~ ' / ' ~ sqlroc.ten_to(decimals), sqlroc.ten_to(decimals)) %}
+        else sqlroc.value_where(size ~ ' < ' ~ sqlroc.double_constant('4e15') ~ ' / ' ~ sqlroc.ten_to(decimals),
+            sqlroc.ten_to(decimals)) %}
     {% set scaled = sqlroc.with_replaced(query, rows, 'scaled', {'scale': scale}) %}
-    {% set nearest = sqlroc.with_replaced(query, scaled, 'nearest', {'steps': sqlroc.as_double('floor(' ~ score ~ ' * scale + ' ~ sqlroc.double_constant('0.5') ~ ')')}, use=none) %}
+    {% set nearest = sqlroc.with_replaced(query, scaled, 'nearest',
+        {'steps': sqlroc.as_double('floor(' ~ score ~ ' * scale + ' ~ sqlroc.double_constant('0.5') ~ ')')},
+        use=none) %}
     {% set value -%}
         case
-            when {{ 'scale is not null' if digits is none else 'scale between 1 and ' ~ sqlroc.double_constant('1e22') }}
+            when {{ 'scale is not null' if digits is none
+                else 'scale between 1 and ' ~ sqlroc.double_constant('1e22') }}
                 then (steps - case when {{ sqlroc.reaches(width, score, '>=', 'steps / scale') }} then 0 else 1 end) / scale
             {%- if digits is not none %}
             when {{ sqlroc.reaches(width, score, '>=', 'far') }} then far
@@ -42,13 +52,20 @@
             else {{ score }}
         end
     {%- endset %}
-    {% set far = 'case when scale not between 1 and ' ~ sqlroc.double_constant('1e22') ~ ' then ' ~ sqlroc.on_inexact_scale('steps', digits) ~ ' end' if digits is not none else none %}
+    {% set far = 'case when scale not between 1 and ' ~ sqlroc.double_constant('1e22') ~ ' then '
+                ~ sqlroc.on_inexact_scale('steps', digits) ~ ' end'
+            if digits is not none
+        else none %}
     {% set nearest = sqlroc.with_replaced(query, nearest, 'far', {'far': far}, use=none) if far else nearest %}
-    {{ return(sqlroc.with_replaced(query, nearest, 'rounded', {score: value}, ['scale', 'steps', 'far', 'is_single' ~ suffix])) }}
+    {{ return(sqlroc.with_replaced(query, nearest, 'rounded', {score: value},
+        ['scale', 'steps', 'far', 'is_single' ~ suffix])) }}
 {% endmacro %}
 
 
-{# The power of ten that gives a number of this size so many digits before its point. Comparing is quicker than a logarithm. #}
+{#
+    The power of ten that gives a number of this size so many digits before its point. Comparing is quicker than a
+    logarithm.
+#}
 {% macro scale_for_digits(size, digits) -%}
     {%- set near = 'floor(' ~ sqlroc.spell('log10', size) ~ ' + ' ~ sqlroc.double_constant('0.5') ~ ')' -%}
     case
@@ -69,7 +86,8 @@
 
 {% macro ten_to(power, more=0) -%}
     {{ sqlroc.double_constant('1e' ~ (power | int + more)) if power is number
-        else 'power(' ~ sqlroc.ten_to(1) ~ ', ' ~ sqlroc.exact_number(power) ~ ' + ' ~ sqlroc.exact_number(more) ~ ')' }}
+        else 'power(' ~ sqlroc.ten_to(1) ~ ', ' ~ sqlroc.exact_number(power) ~ ' + ' ~ sqlroc.exact_number(more)
+            ~ ')' }}
 {%- endmacro %}
 
 

@@ -28,7 +28,7 @@
     {% set keys = input.groups | map(attribute='value') | list
         + ([sqlroc.as_text(input.model.value)] if input.model else []) %}
     {% set value = sqlroc.number_or_null(score, sqlroc.as_double(score.value)) %}
-    {% set marker = 'row_number() over ()' if engine.has_asof_join
+    {% set marker = 'row_number() over ()' if engine.searches_lists
         else '1' if engine.outer_joins_need_equality
         else none %}
     {% set rows = sqlroc.add_stage(query, 'new',
@@ -38,5 +38,5 @@
         sqlroc.select([rows ~ '.*' ~ (sqlroc.spell('without_column', 'sqlroc_row') if marker else ''),
                 {'calibrated': sqlroc.fitted_probability(input, value)}],
             rows, [sqlroc.join_to_fit(input, map, keys, value)],
-            order_by=['sqlroc_row asc'] if engine.has_asof_join else [], margin=0))) }}
+            order_by=['sqlroc_row asc'] if engine.searches_lists else [], margin=0))) }}
 {% endmacro %}
