@@ -1,6 +1,8 @@
 from dataclasses import replace
 
 import pytest
+import sqlglot
+from sqlglot.optimizer.qualify import qualify
 
 from sqlroc.api.checks import all_checks
 
@@ -18,3 +20,10 @@ def test_every_fixture_gives_its_expected_results(warehouse):
 def test_a_wrong_expectation_fails(warehouse, wrong):
     check = next(check for check in all_checks(warehouse.dialect) if check.fixture == "one_row")
     assert "expected" in replace(check, **wrong).fault(warehouse.engine)
+
+
+def test_snowflake_finds_every_column_under_its_rules_for_letter_case():
+    for check in all_checks("snowflake"):
+        tree = sqlglot.parse_one(check.sql("snowflake"), dialect="snowflake")
+        resolved = qualify(tree, dialect="snowflake", validate_qualify_columns=True)
+        assert resolved.named_selects == ["CHECK_NAME", "OUTCOME"]

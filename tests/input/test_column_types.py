@@ -235,3 +235,11 @@ def test_levels_for_one_of_several_scores(tmp_path, score):
     path = tmp_path / "markers.csv"
     path.write_text("y,a,g\n1,3,hi\n0,2,lo\n1,10,lo\n")
     assert evaluate_table(path, score=score, label="y", levels={"g": ["lo", "hi"]}).roc_auc()["auc"] == [1, 0.75]
+
+
+def test_a_narrow_score_does_not_narrow_a_risk_or_an_edge():
+    evaluation = evaluate_table(score=np.float16([0.1, 0.1, 0.05, 0.7]), label=[1, 0, 0, 1])
+    benefit = evaluation.decision_curve(thresholds=[0.1])
+    assert (benefit["threshold"], benefit["net_benefit"]) == (0.1, pytest.approx((2 - 1 / 9) / 4, abs=1e-12))
+    assert evaluation.calibration_curve()["bin"] == [1, 2, 8]
+    assert evaluation.calibration_curve(edges=[0.1])["cases"] == [1, 3]
