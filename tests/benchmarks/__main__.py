@@ -51,6 +51,11 @@ def milliseconds(seconds):
     return f"{seconds * 1000:,.{int(seconds < 0.01)}f}"
 
 
+def middle(ratios):
+    """The median. Between two it is their geometric mean, so that a loss and a win of one size cancel."""
+    return math.exp(median(map(math.log, ratios)))
+
+
 def summed_up(own):
     """A case's median ratio to the fastest peer on each shape, and its row of the table."""
     ours = [trial["ours"]["seconds"] for trial in own]
@@ -58,8 +63,8 @@ def summed_up(own):
     ratios = [seconds / mine for (seconds, _), mine in zip(fastest, ours, strict=True)]
     names = ", ".join(name for name, _ in Counter(name for _, name in fastest).most_common())
     cells = [CASES[own[0]["case"]], f"{own[0]['rows']:,}", len(own), milliseconds(median(ours)), names]
-    cells += [milliseconds(median(seconds for seconds, _ in fastest)), f"{median(ratios):.2f}", f"{min(ratios):.2f}"]
-    return median(ratios), f"| {' | '.join(map(str, cells))} |"
+    cells += [milliseconds(median(seconds for seconds, _ in fastest)), f"{middle(ratios):.2f}", f"{min(ratios):.2f}"]
+    return middle(ratios), f"| {' | '.join(map(str, cells))} |"
 
 
 def main():
@@ -86,7 +91,7 @@ def main():
             ratios += [] if "our `summary`" in CASES[number].peers else [ratio]
     if ratios:
         losses = sum(ratio < 1 for ratio in ratios)
-        print(f"\nMedian ratio {median(ratios):.2f}; {losses} of {len(ratios)} rows are losses.")
+        print(f"\nMedian ratio {middle(ratios):.2f}; {losses} of {len(ratios)} rows are losses.")
     print("\n| Work | Rows | Shapes | sqlroc ms | Fastest peer | ms | Ratio | Worst |")
     print("| --- | --: | --: | --: | --- | --: | --: | --: |", *rows, sep="\n")
     print("\nEvery answer agreed." if is_whole else "\nSome answers differed, or are missing.")

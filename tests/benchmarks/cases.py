@@ -12,8 +12,8 @@ from benchmarks import peers
 from benchmarks.places import python
 from benchmarks.shapes import DISTINCT, KINDS, POSITIVE, PROBABILITIES, TIED, with_plain_label
 
-LARGE = 10_000_000
-SIZES = {"DuckDB": LARGE, "PostgreSQL": 5_000_000, "ClickHouse": 5_000_000, "Spark": 5_000_000}
+LARGE = 5_000_000
+SIZES = {"DuckDB": LARGE, "PostgreSQL": 3_000_000, "ClickHouse": 3_000_000, "Spark": 3_000_000}
 SIZES |= {"MySQL": 300_000, "Trino": 300_000}
 ONE_OF_EACH = (DISTINCT[0], TIED[0])
 
@@ -182,7 +182,7 @@ CASES = [
         estimated_auc,
         {"NannyML": Monitor("nannyml_estimate")},
         PROBABILITIES[:1],
-        size=2_000_000,
+        size=1_000_000,
         tolerance=0.01,
     ),
     Case(
@@ -190,7 +190,7 @@ CASES = [
         macro("weak_slices", "value", slice_by=["g", "h"], metric="recall", threshold=threshold, min_cases=1),
         on_rows({"Fairlearn": peers.recall_by_slice}, threshold),
         ONE_OF_EACH,
-        size=2_000_000,
+        size=1_000_000,
     ),
     Case("AUC, tied", AUC, TIED_EXPORT, TIED, "PostgreSQL"),
     Case("AUC, distinct", AUC, EXPORT, DISTINCT, "PostgreSQL"),
