@@ -22,6 +22,12 @@ ENDLESS = """source=with recursive n(i) as (select 1 union all select i + 1 from
     select i % 2 as label, i % 7 as score from n"""
 
 
+def heed_signals():
+    """A test run in the background ignores these, and would hand that on."""
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 @pytest.fixture
 def start(folder):
     """Starts the command with a temporary folder of its own, in which it must leave no data."""
@@ -31,7 +37,8 @@ def start(folder):
     def start(*arguments, **streams):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
         command = [sys.executable, "-m", "sqlroc", *arguments]
-        started.append(subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)}, **streams))
+        environment = os.environ | {"TMPDIR": str(scratch)}
+        started.append(subprocess.Popen(command, env=environment, preexec_fn=heed_signals, **streams))
         return started[-1]
 
     yield start
