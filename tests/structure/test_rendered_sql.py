@@ -1,8 +1,10 @@
 """The rendered SQL is short, reads its source as seldom as promised, and changes only where review sees it."""
 
+import re
 from functools import cache
 from pathlib import Path
 
+import duckdb
 import pytest
 import sqlglot
 from sqlglot import exp
@@ -47,8 +49,22 @@ def scans(sql, dialect):
 @pytest.mark.parametrize("dialect", dialects())
 @pytest.mark.parametrize(("macro", "arguments", "most"), PROMISES)
 def test_scans_of_the_source(macro, arguments, most, dialect):
-    for plan, allowed in (("group", most), ("auto", most + 1)):
+    for plan, allowed in [("group", most)] + [("auto", most + 1)] * (dialect != "duckdb"):
         assert 1 <= scans(sqlroc.render(macro, "scored", dialect=dialect, plan=plan, **arguments), dialect) <= allowed
+
+
+@pytest.mark.parametrize("decimals", [2, 15])
+@pytest.mark.parametrize(("macro", "arguments", "most"), [call for call in PROMISES if call[1]["score"] == "p"])
+def test_rows_that_duckdbs_default_plan_reads(macro, arguments, most, decimals):
+    """It holds two ways to count, and picks one from the first rows. So its reading is measured."""
+    size = 200_000
+    with duckdb.connect() as connection:
+        connection.execute(f"""create table scored as select
+            round(hash(n) / 2e19, {decimals}) as p, n % 2 as churned, n % 3 as region, n % 5 as channel,
+            1.5 as w, date '2026-01-01' as day from range({size}) as numbers (n)""")
+        sql = sqlroc.render(macro, "scored", **arguments)
+        [(_, profile)] = connection.execute(f"explain (analyze, format json) {sql}").fetchall()
+    assert size <= sum(map(int, re.findall(r'"rows_scanned": (\d+)', profile))) < (most + 1.25) * size
 
 
 @pytest.mark.parametrize("dialect", dialects())
