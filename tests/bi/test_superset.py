@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from sqlroc.catalog.declarations import public_macros
+from sqlroc.catalog.declarations import declaration, public_macros
 from support.servers import TOOLS, free_port, program, serving
 
 pytestmark = pytest.mark.integration
@@ -21,17 +21,23 @@ RECIPE = (ROOT / "docs" / "bi-tools.md").read_text("utf-8").split("\n## Superset
 CONFIGURATION, PREGNANCY_DATASET, FILTERED_DATASET = re.findall(r"```\w+\n(.*?)```", RECIPE, re.DOTALL)
 MODELS = "score=['p', sqlroc.expr('scored_at / 10.0 as q')]"
 OWN_ARGUMENTS = {
+    "at_capacity": "k=[5, 20]",
     "calibrate": "score='p', fit=sqlroc.expr('select 0 as intercept, 1 as slope'), method='platt'",
     "classification_report": "threshold=0.5",
     "compare_groups": "between='scored_at'",
+    "compare_metrics": f"{MODELS}, metrics=['auc', 'recall'], threshold=0.5",
     "compare_models": MODELS,
     "confusion_matrix": "threshold=0.5, confidence=0.9",
     "cost_curve": "cost_fn=5, cost_fp=1, points=20",
     "cross_validated_threshold": "fold='scored_at'",
+    "decision_bands": "min_recall=0.95, min_specificity=0.95",
     "leaderboard": MODELS,
     "multiclass_auc": "score={1: 'p', 0: 'scored_at'}",
+    "multiclass_summary": "score={1: 'p', 0: sqlroc.expr('1 - p')}",
     "partial_auc": "min_specificity=0.8",
     "roc_crossings": MODELS,
+    "score_drift": "reference='scored_at < 5'",
+    "weak_slices": "slice_by='scored_at', min_cases=5",
 }
 
 
@@ -155,7 +161,7 @@ def test_every_macro_survives_supersets_rewriting(superset, warehouse_url, macro
 
     own = OWN_ARGUMENTS.get(macro, "")
     shared = ("" if "score=" in own else "score='p', ") + (
-        "" if macro == "calibrate" else "label='churned', group_by='region', "
+        "label='churned', group_by='region', " if "label" in declaration(macro).inputs else ""
     )
     template = f"{{{{ sqlroc.{macro}('scored', {shared}{own}) }}}}"
     with psycopg.connect(warehouse_url) as connection:
