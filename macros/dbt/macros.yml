@@ -1473,3 +1473,4 @@ macros:
       - {name: fn, description: "SQL for the false negatives."}
   - {name: z_after_choosing, config: {docs: {show: false}}}
   - {name: z_of_few_outcomes, config: {docs: {show: false}}}
+  - {name: zero_below, config: {docs: {show: false}}}

@@ -104,7 +104,12 @@
 {%- endmacro %}
 
 
-{# A factor of 0 or more, raised where it is so small that the engine would call a product with it an error. #}
+{% macro zero_below(value, smallest) -%}
+    case when {{ value }} < {{ sqlroc.double_constant(smallest) }} then 0 else {{ value }} end
+{%- endmacro %}
+
+
+{# A factor of 0 or more, made 0 where it is so small that the engine would call a product with it an error. #}
 {% macro without_underflow(value, below='1e-100') -%}
-    {{ sqlroc.at_least(value, sqlroc.double_constant(below)) if sqlroc.dialect().fails_on_underflow else value }}
+    {{ sqlroc.zero_below(value, below) if sqlroc.dialect().fails_on_underflow else value }}
 {%- endmacro %}

@@ -886,7 +886,7 @@ from `previous`
 === cells
 as materialized (select
   *,
-  case when score between 0 and 1 then cast(score as double) end as p,
+  case when case when score between 0 and 1 then cast(score as double) end < 1e-30 then 0 else case when score between 0 and 1 then cast(score as double) end end as p,
   -ln(case when 1 - case when score between 0 and 1 then cast(score as double) end < 2.220446049250313e-16 then 2.220446049250313e-16 else 1 - case when score between 0 and 1 then cast(score as double) end end)
     + ln(case when case when score between 0 and 1 then cast(score as double) end < 2.220446049250313e-16 then 2.220446049250313e-16 else case when score between 0 and 1 then cast(score as double) end end) as x,
 from `previous`

@@ -514,7 +514,7 @@ as not materialized (select /* All keys travel as one value. A row that lacks a 
   ) as group_1,
 -- if weight
   cases * known_weight as amount,
-  cases * power(case when known_weight < '1e-150'::float8 then '1e-150'::float8 else known_weight end, 2) as squares,
+  cases * power(case when known_weight < '1e-150'::float8 then 0 else known_weight end, 2) as squares,
 -- if no weights
   cases as amount, cases as squares,
 -- if score and no listed
@@ -909,7 +909,7 @@ where (curve_rows <= `points` or (score is null or tn + fn = 0
 === cells
 as materialized (select
   *,
-  case when case when score between 0 and 1 then cast(score as float8) end < '1e-30'::float8 then '1e-30'::float8 else case when score between 0 and 1 then cast(score as float8) end end as p,
+  case when case when score between 0 and 1 then cast(score as float8) end < '1e-30'::float8 then 0 else case when score between 0 and 1 then cast(score as float8) end end as p,
   -ln(case when 1 - case when score between 0 and 1 then cast(score as float8) end < '2.220446049250313e-16'::float8 then '2.220446049250313e-16'::float8 else 1 - case when score between 0 and 1 then cast(score as float8) end end)
     + ln(case when case when score between 0 and 1 then cast(score as float8) end < '2.220446049250313e-16'::float8 then '2.220446049250313e-16'::float8 else case when score between 0 and 1 then cast(score as float8) end end) as x,
 from `previous`
@@ -1461,8 +1461,8 @@ as (select
 -- if calibration_curve or calibration_summary
   sum(amount * p) as amount_expected,
 -- if calibration_curve
-  sum(amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end)) as amount_if_positive,
-  sum(amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end)) as amount_if_negative,
+  sum(amount * case when p < '1e-30'::float8 then 0 else p end * (1 - case when p < '1e-30'::float8 then 0 else p end) * (1 - case when p < '1e-30'::float8 then 0 else p end)) as amount_if_positive,
+  sum(amount * case when p < '1e-30'::float8 then 0 else p end * case when p < '1e-30'::float8 then 0 else p end * (1 - case when p < '1e-30'::float8 then 0 else p end)) as amount_if_negative,
   min(p) as lowest, max(p) as highest,
 -- if cross_validated_threshold or thresholds or decision_curve
   cast(count(*) as float8) as rows_read,
@@ -1470,7 +1470,7 @@ as (select
   sum(amount * cost_@) as cost_@,
 -- if calibration_summary
   sum(amount * (1 - p) * (1 - p)) as positives_brier,
-  sum(amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * case when p < '1e-30'::float8 then '1e-30'::float8 else p end) as negatives_brier,
+  sum(amount * case when p < '1e-30'::float8 then 0 else p end * case when p < '1e-30'::float8 then 0 else p end) as negatives_brier,
   sum(amount * -ln(case when p < '2.220446049250313e-16'::float8 then '2.220446049250313e-16'::float8 else p end)) as positives_log_loss,
   sum(amount * -ln(case when 1 - p < '2.220446049250313e-16'::float8 then '2.220446049250313e-16'::float8 else 1 - p end)) as negatives_log_loss,
 -- if fold or calibration_curve or decision_curve or calibration_summary
@@ -2455,10 +2455,10 @@ as (select
 -- if calibration_curve
   sum(case when score is not null and label then amount * p else 0 end) as positives_expected,
   sum(case when score is not null and not label then amount * p else 0 end) as negatives_expected,
-  sum(case when score is not null and label then amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) else 0 end) as positives_if_positive,
-  sum(case when score is not null and not label then amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) else 0 end) as negatives_if_positive,
-  sum(case when score is not null and label then amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) else 0 end) as positives_if_negative,
-  sum(case when score is not null and not label then amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * case when p < '1e-30'::float8 then '1e-30'::float8 else p end * (1 - case when p < '1e-30'::float8 then '1e-30'::float8 else p end) else 0 end) as negatives_if_negative,
+  sum(case when score is not null and label then amount * case when p < '1e-30'::float8 then 0 else p end * (1 - case when p < '1e-30'::float8 then 0 else p end) * (1 - case when p < '1e-30'::float8 then 0 else p end) else 0 end) as positives_if_positive,
+  sum(case when score is not null and not label then amount * case when p < '1e-30'::float8 then 0 else p end * (1 - case when p < '1e-30'::float8 then 0 else p end) * (1 - case when p < '1e-30'::float8 then 0 else p end) else 0 end) as negatives_if_positive,
+  sum(case when score is not null and label then amount * case when p < '1e-30'::float8 then 0 else p end * case when p < '1e-30'::float8 then 0 else p end * (1 - case when p < '1e-30'::float8 then 0 else p end) else 0 end) as positives_if_negative,
+  sum(case when score is not null and not label then amount * case when p < '1e-30'::float8 then 0 else p end * case when p < '1e-30'::float8 then 0 else p end * (1 - case when p < '1e-30'::float8 then 0 else p end) else 0 end) as negatives_if_negative,
 -- if score_counts and no weights or calibration_tests or calibration_curve and no weights
   sum(case when score is null or label is null then amount else 0 end) as n_missing,
 -- if cost column and shows_scores and no confusion_matrix and no thresholds
@@ -2533,7 +2533,7 @@ order by group_1 asc nulls last, model asc nulls last, score desc nulls first
 === per_score of estimated_metrics
 as (select
   `keys`, score,
-  sum(case when score is not null then amount * case when p < '1e-30'::float8 then '1e-30'::float8 else p end else 0 end) as positives,
+  sum(case when score is not null then amount * case when p < '1e-30'::float8 then 0 else p end else 0 end) as positives,
   sum(case when score is not null then amount * (1 - p) else 0 end) as negatives,
   sum(case when score is null then cases else 0 end) as n_missing, min(fault) as fault,
 from `previous`
@@ -4337,7 +4337,7 @@ as not materialized (select
   case when positives > 0 and score between 0 and 1
     then (1 - cast(score as float8)) * (1 - cast(score as float8)) else 0 end as brier_pos,
   case when negatives > 0 and score between 0 and 1
-    then case when cast(score as float8) < '1e-30'::float8 then '1e-30'::float8 else cast(score as float8) end * case when cast(score as float8) < '1e-30'::float8 then '1e-30'::float8 else cast(score as float8) end else 0 end as brier_neg,
+    then case when cast(score as float8) < '1e-30'::float8 then 0 else cast(score as float8) end * case when cast(score as float8) < '1e-30'::float8 then 0 else cast(score as float8) end else 0 end as brier_neg,
   case when positives > 0 and score between 0 and 1
     then -ln(case when cast(score as float8) < '2.220446049250313e-16'::float8 then '2.220446049250313e-16'::float8 else cast(score as float8) end) else 0 end as log_loss_pos,
   case when negatives > 0 and score between 0 and 1

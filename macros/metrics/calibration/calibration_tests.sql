@@ -29,7 +29,7 @@
     {% set surprises = sqlroc.losses(p).log_loss %}
     {% set counts = sqlroc.with_every_curve(query, input, sqlroc.per_score(query, input, rows)) %}
     {% set cells = sqlroc.extended(query, counts, 'cells',
-        {'p': sqlroc.without_underflow(p, '1e-30'), 'x': surprises[1] ~ '\n            + ' ~ surprises[0][1:]},
+        {'p': sqlroc.zero_below(p, '1e-30'), 'x': surprises[1] ~ '\n            + ' ~ surprises[0][1:]},
         use='kept') %}
     {% set fit = sqlroc.logistic_fit(query, input, cells, [0, 1]) if sqlroc.can_fit(input) else none %}
     {% if fit and fit.get('is_round') %}{{ return(sqlroc.round_result(query, input, fit)) }}{% endif %}
