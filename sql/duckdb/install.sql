@@ -1,5 +1,5 @@
--- sqlroc for DuckDB 1.5 and later: classifier evaluation as table macros. MIT licence.
--- Generated from macros/ by `python -m generators`; do not edit. See docs/plain-sql.md.
+-- sqlroc for DuckDB 1.5 and later, as table macros. MIT licence.
+-- `make generated` writes this from macros/. See docs/plain-sql.md.
 --
 --     .read sql/duckdb/install.sql
 --     from sqlroc.roc_auc('scored', score := 'p', label := 'churned', group_by := ['region']);
