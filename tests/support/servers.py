@@ -131,6 +131,7 @@ def trino():
     settings = {
         "config.properties": [
             "coordinator=true",
+            "failure-detector.enabled=false",
             "node.environment=test",
             "node.internal-address=127.0.0.1",
             "node.bind-ip=127.0.0.1",
@@ -145,6 +146,8 @@ def trino():
     def run_a_query():
         cursor = trino.dbapi.connect("127.0.0.1", port, user="sqlroc").cursor()
         cursor.execute("create table if not exists memory.default.ready as select 1 as one").fetchall()
+        # A table can be written some seconds before any node offers to read it.
+        cursor.execute("select one, count(*) from memory.default.ready group by one").fetchall()
 
     with scratch_folder() as folder:
         (folder / "etc" / "catalog").mkdir(parents=True)
