@@ -27,18 +27,18 @@ def page() -> str:
     abouts = [
         declaration(macro) for macro in sorted(public_macros(), key=lambda macro: [*_HEADINGS].index(_job(macro)))
     ]
-    arguments = Counter((name, about.kinds[name].help) for about in abouts for name in about.arguments)
-    columns = Counter((names, text) for about in abouts for names, _, text in about.columns)
+    arguments = _shared(Counter((name, about.kinds[name].help) for about in abouts for name in about.arguments))
+    columns = _shared(Counter((names, text) for about in abouts for names, _, text in about.columns))
     environment = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
     environment.filters["names"] = _names
     return environment.from_string(_TEMPLATE.read_text("utf-8")).render(
         inputs=input_arguments(),
         rates=rate_macros(),
-        shared_arguments=_shared(arguments),
-        shared_columns=_shared(columns),
+        shared_arguments=arguments,
+        shared_columns=columns,
         jobs=[(_HEADINGS[job], list(own)) for job, own in groupby(abouts, lambda about: _job(about.name))],
         signature=_signature,
-        common_columns=lambda about: _common_columns(about, _shared(columns)),
+        common_columns=lambda about: _common_columns(about, columns),
     )
 
 

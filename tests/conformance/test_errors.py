@@ -3,7 +3,7 @@
 import pytest
 
 import sqlroc
-from support.warehouse import ALL, SLOW
+from support.warehouse import QUICK
 
 TYPES = {"y": "text", "s": "double", "w": "double"}
 GOOD = [["1", 0.9, 3.0], ["0", 0.7, 1.0], ["0", 0.3, 1.0]]
@@ -22,7 +22,7 @@ COUNTED = {"score": "t", "tp": "tp", "fp": "fp", "tn": "tn", "fn": "fn"}
         (["1", 1.5, 1.0], "calibration_summary", {}, {}, "score s has values outside 0 to 1.*fit_isotonic"),
     ],
 )
-@pytest.mark.engines(*set(ALL) - set(SLOW))
+@pytest.mark.engines(*QUICK)
 def test_bad_rows(warehouse, row, macro, inputs, own, message):
     table = warehouse.table(TYPES, [*GOOD, row])
     with pytest.raises(sqlroc.DataError, match=message):

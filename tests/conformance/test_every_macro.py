@@ -17,14 +17,14 @@ from support.scenarios import (
     stored_arguments,
     yardstick,
 )
-from support.warehouse import ALL, SLOW
+from support.warehouse import ALL, QUICK, SLOW
 
 # From Python, fit_platt runs everywhere by repeated queries.
 NEEDS_RECURSION = {"fit_isotonic", "fit_platt"}
 # What an input argument does is the same for every macro, so the slow engines see most of them through a few.
 FOR_EVERY_MACRO = ("plain", "classes", "predicted", "new rows")
 REPRESENTATIVES = ("summary", "best_threshold", "compare_models")
-ON_QUICK_ENGINES = pytest.mark.engines(*set(ALL) - set(SLOW))
+ON_QUICK_ENGINES = pytest.mark.engines(*QUICK)
 
 
 def plans_to_try(warehouse, scenario):

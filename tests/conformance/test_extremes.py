@@ -4,9 +4,9 @@ import pytest
 
 import sqlroc
 from support.compare import assert_rows, counts, only
-from support.warehouse import ALL, SLOW
+from support.warehouse import QUICK
 
-pytestmark = pytest.mark.engines(*set(ALL) - set(SLOW))
+pytestmark = pytest.mark.engines(*QUICK)
 TYPES = {"y": "whole", "s": "double"}
 ROWS = [[1, 0.9], [0, 0.7], [1, 0.5], [0, 0.1]]
 

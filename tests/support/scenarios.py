@@ -208,9 +208,9 @@ def expected_rows(macro, scenario):
     return run(yardstick(), macro, scenario, "group")
 
 
-def rendered(macro, scenario, dialect, source="scored", **more):
+def rendered(macro, scenario, dialect):
     inputs, own = arguments_of(macro, scenario)
-    return sqlroc.render(macro, source, dialect=dialect, **inputs | own | more)
+    return sqlroc.render(macro, "scored", dialect=dialect, **inputs, **own)
 
 
 def is_offered(macro, scenario):

@@ -16,6 +16,7 @@ EMBEDDED = ["duckdb", "sqlite"]
 ALL = [*EMBEDDED, "postgres", "mysql", "mariadb", "clickhouse", "spark", "trino", "zetasql"]
 # Each query takes these a second or more.
 SLOW = ["spark", "trino", "zetasql"]
+QUICK = [name for name in ALL if name not in SLOW]
 
 # Compiling each query to Java takes far longer than running it on a few rows.
 SMALL_DATA = {"spark.sql.codegen.wholeStage": "false", "spark.sql.codegen.factoryMode": "NO_CODEGEN"}
